@@ -1,0 +1,63 @@
+// Every npm script starts here, on Node, so that each works on a fresh clone.
+import { spawnSync } from "node:child_process";
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { compile, executableName, findBun, isCurrent, packageRoot } from "../bin/build.js";
+
+const executable = join(packageRoot, "dist", executableName);
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
+ */
+function run(command, args, options) {
+  const { status, error } = spawnSync(command, args, { cwd: packageRoot, stdio: "inherit", ...options });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** @param {string} folder holds a package-lock.json */
+function install(folder) {
+  const cwd = join(packageRoot, folder);
+  const receipt = join(cwd, "node_modules", ".package-lock.json");
+  if (existsSync(receipt) && statSync(receipt).mtimeMs >= statSync(join(cwd, "package-lock.json")).mtimeMs) return;
+  const npm = "npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error";
+  run(npm, [], { cwd, shell: true, stdio: ["ignore", 2, 2] });
+}
+
+function build() {
+  if (!isCurrent(executable)) compile(executable);
+}
+
+/** @type {(tool: string, args: string[]) => void} */
+const runTool = (tool, args) => run(process.execPath, [join("node_modules", tool), ...args]);
+
+/** @type {Record<string, (args: string[]) => void>} */
+const tasks = {
+  compile: () => compile(executable),
+  start(args) {
+    build();
+    run(executable, args.length > 0 ? args : ["demo"], { cwd: process.env.INIT_CWD });
+  },
+  check() {
+    runTool("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
+    runTool("typescript/bin/tsc", []);
+  },
+  format: () => runTool("@biomejs/biome/bin/biome", ["check", "--write"]),
+  test(args) {
+    build();
+    if (process.platform === "linux") install("test/rig");
+    run(findBun(), ["test", "--timeout=60000", ...args]);
+  },
+  bench(args) {
+    build();
+    run(findBun(), ["bench/main.ts", ...args]);
+  },
+};
+
+const [name = "", ...args] = process.argv.slice(2);
+const task = tasks[name];
+if (!task) throw new Error(`Unknown task "${name}". There are: ${Object.keys(tasks).join(", ")}.`);
+install(".");
+task(args);
