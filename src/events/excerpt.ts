@@ -1,0 +1,51 @@
+import { byteLength, clip } from "./clip.ts";
+import { CAUSE, FAILED_TEST, TALLY, TROUBLE, VERSION_CONTROL } from "./output-lines.ts";
+
+const LINE_MAX_BYTES = 220;
+const EXCERPT_MAX_BYTES = 1000;
+const CLOSING_LINES = 3;
+
+/** Code frames, stack frames and diff hunks: all are file contents, or as good as. */
+const SOURCE_LINE = /^(?:>? ?\d+ {0,9}[|│]|[|│^]|at \S+|@@ |diff --git |[+-]{3} [ab/]|\d+[\t→:])/;
+
+/**
+ * The few lines of a command's redacted output that say how it went, in their own order.
+ * When the command printed files, only lines in a runner's or git's own format are kept.
+ */
+export function excerpt(output: string, { exit, printedFiles }: { exit: number | null; printedFiles: boolean }): string {
+  const lines = output
+    .split("\n")
+    .map((line) => line.trim().slice(0, LINE_MAX_BYTES + 1))
+    .filter(Boolean);
+  const chosen = new Map<number, string>();
+  let room = EXCERPT_MAX_BYTES;
+  const take = (count: number, from: "start" | "end", pattern?: RegExp): void => {
+    for (let step = 0, left = count; step < lines.length && left > 0; step++) {
+      const index = from === "start" ? step : lines.length - 1 - step;
+      const line = lines[index] ?? "";
+      if (pattern ? !pattern.test(line) : SOURCE_LINE.test(line)) continue;
+      if (pattern !== TALLY && pattern !== FAILED_TEST && SOURCE_LINE.test(line)) continue;
+      left--;
+      const kept = clip(line, LINE_MAX_BYTES);
+      if (chosen.has(index) || byteLength(kept) >= room) continue;
+      chosen.set(index, kept);
+      room -= byteLength(kept) + 1;
+    }
+  };
+
+  take(3, "start", FAILED_TEST);
+  const failed = exit !== 0 || chosen.size > 0;
+  take(2, "end", TALLY);
+  if (!printedFiles) take(4, "start", CAUSE);
+  else if (failed) take(1, "end", /^[\w.-]+: .*(?:No such file|not found|denied)/);
+  take(3, "end", VERSION_CONTROL);
+  take(12, "end", TALLY);
+  if (!printedFiles) {
+    if (failed) take(2, "start", TROUBLE);
+    take(CLOSING_LINES, "end");
+  }
+  return [...chosen]
+    .sort(([a], [b]) => a - b)
+    .map(([, line]) => line)
+    .join("\n");
+}

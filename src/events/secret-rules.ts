@@ -1,0 +1,158 @@
+/**
+ * What counts as a secret. A rule is compiled and run only on text that holds one of its hints, so a hook pays for
+ * almost none. Each pattern starts at a literal, and its unbounded runs cannot be entered twice: time stays linear.
+ */
+export interface SecretRule {
+  /** Lower-case substrings, one of which every match contains. */
+  hints: string[];
+  /** The group `secret` is replaced. */
+  pattern: string;
+  ignoreCase?: true;
+  /** For shapes that ordinary text shares. */
+  confirm?: (secret: string, groups: Record<string, string | undefined>) => boolean;
+}
+
+/** Not in the middle of a word, where `task-…` would look like `sk-…`. Escaped separators count as separators. */
+const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
+
+/** Random strings have digits or many capitals. `sk-learn-pipeline-example` has neither. */
+const looksRandom = (value: string): boolean =>
+  value.split(/[-_]/).some((part) => part.length >= 16 || (part.length >= 6 && /\d/.test(part) && /[a-z]/i.test(part))) ||
+  /[A-Z].{0,9}[A-Z].{0,9}[A-Z]/.test(value);
+
+/** Tokens made of one of `prefixes` and a `body`. */
+const prefixed = (prefixes: string, body: string, confirm?: SecretRule["confirm"]): SecretRule => ({
+  hints: prefixes.toLowerCase().split(" "),
+  pattern: `${EDGE}(?<secret>(?:${prefixes.replaceAll(".", "\\.").replaceAll(" ", "|")})${body})`,
+  confirm,
+});
+
+const isPlaceholder = (value: string): boolean =>
+  /^(?:\$[{(A-Z_]|\$[a-z_]+$|%[A-Z_]+%|%s$|\{|<|\[|[*x.…•]+$|(?:your|my)[-_ ][a-z_ -]+$)/.test(value);
+
+const isCode = (value: string): boolean =>
+  /^[!&*]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[([<]/.test(value) ||
+  /^[A-Za-z_$]+(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$/.test(value) ||
+  /^(?:[(=>|~/]|\.\.?\/)/.test(value) && !/^\/[\w+/]{30,}=*$/.test(value) ||
+  /^&?(?:str|string|bytes|int|number|bool(?:ean)?|text|any|unknown|true|false|null|nil|none|undefined|await|new|required|optional|varchar)$/i.test(
+    value,
+  ) ||
+  /^[A-Za-z_]*(?:[Pp]ass(?:word|wd)?|[Ss]ecret|[Tt]oken|[Kk]ey|PASSWORD|SECRET|TOKEN|KEY)(?:_?[A-Z][a-z]+|_[a-z]+)?$/.test(
+    value,
+  );
+
+/** In `name = value`, whether the value is the secret itself, and not code, a type or the start of a sentence. */
+function isAssignedSecret(value: string, { name = "", sign = "", quote, after }: Record<string, string | undefined>) {
+  if (isPlaceholder(value)) return false;
+  const isPassword = /pass|pwd|secret/i.test(name);
+  if (quote) return isPassword || (value.length >= 8 && !value.includes(" ") && (/\d/.test(value) || value.length >= 16));
+  if (isCode(value)) return false;
+  if (sign === "=") return isPassword || value.length >= 8;
+  if (/^[A-Za-z_]+[.:]?$/.test(value)) return after === undefined && (isPassword || value.length >= 20);
+  return value.length >= (isPassword ? 4 : 8);
+}
+
+const NAME =
+  "(?<name>pass(?:word|wd|phrase)|[_.]pass|[_.]pwd|;pwd|secret(?:[_-]?key)?(?:_base)?|token|_auth|credentials?|" +
+  "(?:api|access|private|account|signing|encryption|master|license|auth|app|client)[_-]?key)";
+const NAME_HINTS = ["pass", "pwd", "secret", "token", "key", "_auth", "credential"];
+const SIGN = String.raw`(?:\\?["'\x60]\]?)?(?<sign>[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})`;
+
+export const SECRET_RULES: SecretRule[] = [
+  {
+    hints: ["private key"],
+    pattern: String.raw`(?<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z0-9 ]{1,50}-----|$))`,
+  },
+  {
+    // The body of a key whose first line was cut off.
+    hints: ["-----end "],
+    pattern: String.raw`(?:^|\n)(?<secret>(?:[A-Za-z0-9+/=]{40,}\n)+(?:[A-Za-z0-9+/=]{1,39}\n)?)`,
+  },
+  prefixed("sk-", String.raw`[\w-]{20,}`, looksRandom),
+  prefixed("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[A-Za-z0-9+/=]{16,}"),
+  prefixed("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", String.raw`\w{20,}`),
+  prefixed("glpat- gldt- glrt- glptt- glsa_ glc_", String.raw`[\w.=-]{18,}`),
+  prefixed("xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", String.raw`[\w-]{10,}`),
+  prefixed("AKIA ASIA", "[A-Z0-9]{16,}"),
+  prefixed("AIza GOCSPX- ya29. 1//0", String.raw`[\w-]{24,}`),
+  prefixed("npm_ hf_ gsk_ r8_ xai- pplx- nvapi- dapi sbp_ lin_api_ ntn_ figd_ rubygems_", "[A-Za-z0-9]{28,}"),
+  prefixed("shpat_ shpss_ shpca_ dop_v1_ doo_v1_ dckr_pat_ sntrys_ sntryu_ sb_secret_", String.raw`[\w=-]{24,}`),
+  prefixed("pypi-AgE ATATT3 PMAK- tskey- hvs. dp.pt. dp.st. pscale_ sq0atp- sq0csp-", String.raw`[\w.=-]{22,}`),
+  prefixed("AGE-SECRET-KEY-1", "[A-Z0-9]{40,}"),
+  prefixed("SG.", String.raw`[\w-]{16,32}\.[\w-]{30,}`),
+  {
+    hints: ["eyj"],
+    pattern: String.raw`(?:^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(?<secret>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*)`,
+  },
+  { hints: [":aa"], pattern: String.raw`(?<secret>\d{8,10}:AA[\w-]{30,})` },
+  {
+    hints: ["hooks.slack.com", "/api/webhooks/"],
+    pattern: String.raw`(?:hooks\.slack\.com/\w{1,20}|discord(?:app)?\.com/api/webhooks)/(?<secret>[\w/-]{20,})`,
+  },
+  {
+    hints: ["@"],
+    pattern: String.raw`://[^\s/:@]{0,200}:(?<secret>[^\s"'<>/]{1,300}|[^\s"'<>\d][^\s"'<>@]{1,100})@[\w[]`,
+    confirm: (value) => !isPlaceholder(value),
+  },
+  { hints: ["@"], pattern: String.raw`://(?<secret>[\w-]{24,200}):?@` },
+  {
+    hints: ["sig=", "signature=", "key="],
+    pattern: String.raw`[?&](?:sig|key|(?:x-amz-|x-goog-)?signature)=(?<secret>[\w%+/=-]{16,})`,
+    ignoreCase: true,
+  },
+  {
+    hints: ["authorization"],
+    pattern: String.raw`authorization(?:\\?["']\]?)?[ \t]{0,9}[:=,][ \t]{0,9}(?:\\?["'\x60])?(?:(?<scheme>bearer|basic|token|bot|apikey|key) )?(?<secret>[\w+/=.~:-]{8,})`,
+    ignoreCase: true,
+    confirm: (value, { scheme }) => Boolean(scheme) || (!isCode(value) && looksRandom(value)),
+  },
+  { hints: ["bearer "], pattern: String.raw`bearer (?<secret>[\w+/=.~-]{16,})`, ignoreCase: true, confirm: looksRandom },
+  {
+    hints: ["cookie:"],
+    pattern: String.raw`cookie: ?(?<secret>[\w.-]{1,80}=[^\n"']{8,})`,
+    ignoreCase: true,
+  },
+  {
+    hints: NAME_HINTS,
+    pattern: String.raw`${NAME}${SIGN}(?<quote>\\?["'\x60])(?<secret>[^\n]{1,500}?)(?<!\\)\k<quote>`,
+    ignoreCase: true,
+    confirm: (value, groups) => !/^["'\x60]/.test(value) && isAssignedSecret(value, groups),
+  },
+  {
+    hints: NAME_HINTS,
+    pattern: String.raw`${NAME}${SIGN}(?<secret>[!#-&(*+\-./-:<-[\]-_a-|~]+)(?=(?<after>[,)]| [a-z])?)`,
+    ignoreCase: true,
+    confirm: isAssignedSecret,
+  },
+  {
+    hints: ["--pass", "-token", "-secret", "-key"],
+    pattern: String.raw`--(?:[a-z]{1,20}-)?(?:password|passphrase|token|secret|api-key) ["']?(?<secret>[^\s"'-][^\s"']{3,})`,
+    confirm: (value) => !isPlaceholder(value) && /[^a-zA-Z.,:`]/.test(value),
+  },
+  {
+    hints: ["mysql", "mariadb", "sshpass", "docker login", "redis-cli"],
+    pattern: String.raw`(?:(?:mysql|mariadb)[^\n|;&]{0,200}? -p|(?:sshpass|docker login)[^\n|;&]{0,200}? -p ?|redis-cli[^\n|;&]{0,200}? -a )["']?(?<secret>[^\s"']+)`,
+    confirm: (value) => !isPlaceholder(value),
+  },
+  {
+    hints: ["curl "],
+    pattern: String.raw` (?:-u ?|--user[ =])["']?[^\s:"']{1,100}:(?<secret>[^\s"']+)`,
+    confirm: (value) => !isPlaceholder(value),
+  },
+  {
+    hints: ["password", "passphrase", "token", "key", "secret"],
+    pattern: String.raw`(?:password|passphrase|token|api key|secret)(?: for [\w@.-]{1,40})? (?:is|was|to)(?: now)?:? (?<quote>["'\x60])?(?<secret>[!#-&(-_a-~]{5,}[!#-&(*+/-9<-_a-~])`,
+    ignoreCase: true,
+    confirm: (value, { quote }) => !isPlaceholder(value) && !isCode(value) && (/[\d!@#$%^&*]/.test(value) || (Boolean(quote) && value.length > 11)),
+  },
+  {
+    hints: ["パスワード", "パスフレーズ", "暗証番号", "トークン", "キー", "シークレット", "密码", "密碼", "密钥", "金鑰", "令牌", "비밀번호"],
+    pattern: String.raw`(?:(?<password>パスワード|パスフレーズ|暗証番号|密码|密碼|비밀번호)|トークン|キー|シークレット|密钥|金鑰|令牌)[ 　]{0,3}(?<sign>[:：=＝]|[はがを是为為는][、:：]?)[ 　]{0,3}(?<quote>[「『“"'\x60])?(?<secret>[!#-&(-_a-~]{4,})`,
+    confirm: (value, { password, sign = "", quote }) =>
+      !isPlaceholder(value) &&
+      !isCode(value) &&
+      (password
+        ? /[\d!@#$%^&*]/.test(value) || Boolean(quote) || /[:：=＝]/.test(sign) || value.length > 11
+        : value.length >= 12 && /\d/.test(value)),
+  },
+];

@@ -1,0 +1,34 @@
+import { Failure, messageOf } from "./failure.ts";
+
+const TOML_MAX_BYTES = 64 * 1024;
+
+function flatten(table: object, prefix: string, into: Map<string, unknown>): Map<string, unknown> {
+  for (const [name, value] of Object.entries(table)) {
+    const key = prefix + name.toLowerCase().replaceAll("-", "_");
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) flatten(value, `${key}.`, into);
+    else into.set(key, value);
+  }
+  return into;
+}
+
+/** One of our own TOML files, by dotted lower-case key. A missing file is an empty one. */
+export async function readToml(path: string): Promise<Map<string, unknown>> {
+  const file = Bun.file(path);
+  const stats = await file.stat().catch(() => undefined);
+  if (!stats) return new Map();
+  if (!stats.isFile() || stats.size > TOML_MAX_BYTES) {
+    throw new Failure("invalid", `${path} must be a regular file of at most ${TOML_MAX_BYTES / 1024} KiB.`);
+  }
+  try {
+    return flatten(Bun.TOML.parse(await file.text()), "", new Map());
+  } catch (error) {
+    throw new Failure("invalid", `${path} is not valid TOML: ${messageOf(error)}`);
+  }
+}
+
+/** `true` and `false` as people write them, quoted or not. */
+export function asFlag(value: unknown): boolean | undefined {
+  const word = String(value).trim().toLowerCase();
+  if (["true", "yes", "on", "1"].includes(word)) return true;
+  return ["false", "no", "off", "0"].includes(word) ? false : undefined;
+}

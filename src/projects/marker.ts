@@ -1,0 +1,37 @@
+// `.ai-memory.toml` arrives with a clone, so all it can do is capture less and suggest a name.
+import { dirname } from "node:path";
+import { Failure } from "../host/failure.ts";
+import { asFlag, readToml } from "../host/toml.ts";
+
+export const MARKER_NAME = ".ai-memory.toml";
+
+const PATTERNS_MAX = 128;
+const PATTERN_MAX_CHARS = 1024;
+const NAME_MAX_CHARS = 100;
+
+export interface Marker {
+  folder: string;
+  project?: string;
+  capture: boolean;
+  ignorePaths: string[];
+}
+
+export async function readMarker(path: string): Promise<Marker> {
+  const table = await readToml(path);
+  const invalid = (rule: string) => new Failure("invalid", `In ${path}, ${rule}.`);
+
+  const capture = asFlag(table.get("capture.enabled") ?? table.get("capture") ?? true);
+  if (capture === undefined) throw invalid("capture.enabled must be true or false");
+
+  const project = table.get("project");
+  if (project !== undefined && (typeof project !== "string" || project.length > NAME_MAX_CHARS)) {
+    throw invalid(`project must be a name of at most ${NAME_MAX_CHARS} characters`);
+  }
+
+  const ignorePaths: unknown[] = [table.get("capture.ignore_paths") ?? table.get("ignore_paths") ?? []].flat();
+  const isPattern = (value: unknown): value is string => typeof value === "string" && value.length <= PATTERN_MAX_CHARS;
+  if (ignorePaths.length > PATTERNS_MAX || !ignorePaths.every(isPattern)) {
+    throw invalid(`capture.ignore_paths must list at most ${PATTERNS_MAX} patterns of ${PATTERN_MAX_CHARS} characters`);
+  }
+  return { folder: dirname(path), project: project?.trim() || undefined, capture, ignorePaths };
+}

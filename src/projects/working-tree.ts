@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import { git } from "../host/git.ts";
+import type { Host } from "../host/host.ts";
+import type { Place } from "./locate.ts";
+
+const COMMITS_READ = 20;
+
+export interface Commit {
+  hash: string;
+  subject: string;
+  at: number;
+}
+
+export interface WorkingTree {
+  /** Absent when HEAD is detached. */
+  branch?: string;
+  /** Newest first. */
+  commits: Commit[];
+  uncommitted: string[];
+}
+
+/** `git status` runs the clean filters of files that look changed, and a repository can define its own. */
+async function filterOverrides(host: Host, root: string, gitDir: string): Promise<string[]> {
+  const config = await Bun.file(join(gitDir, "config"))
+    .text()
+    .catch(() => "");
+  if (!/filter|include|worktreeconfig/i.test(config)) return [];
+  const listing = await git(host, root, ["config", "--show-scope", "--name-only", "--get-regexp", "^filter\\."]);
+  return [...(listing ?? "").matchAll(/^(?:local|worktree)\t(filter\..+)\.\w+$/gm)].flatMap(([, filter]) => [
+    `${filter}.clean=`,
+    `${filter}.process=`,
+    `${filter}.required=false`,
+  ]);
+}
+
+/** The state of the worktree right now, or nothing when git cannot say in time. */
+export async function readWorkingTree(host: Host, { root, gitDir }: Place): Promise<WorkingTree | undefined> {
+  if (!gitDir) return undefined;
+  const statusArgs = ["status", "--porcelain", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-z"];
+  const [log, status] = await Promise.all([
+    git(host, root, ["log", `-${COMMITS_READ}`, "--format=%h %ct %s"]),
+    filterOverrides(host, root, gitDir).then((overrides) => git(host, root, statusArgs, overrides)),
+  ]);
+  if (status === undefined) return undefined;
+  const [header = "", ...changes] = status.split("\0").filter(Boolean);
+  return {
+    branch: /^## (?:No commits yet on )?(?!HEAD )(\S+?)(?:\.\.\.|$)/.exec(header)?.[1],
+    commits: [...(log ?? "").matchAll(/^(\w+) (\d+) (.*)$/gm)].map(([, hash = "", seconds, subject = ""]) => ({
+      hash,
+      subject,
+      at: Number(seconds) * 1000,
+    })),
+    uncommitted: changes.map((change) => change.slice(3)),
+  };
+}
