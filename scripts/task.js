@@ -50,6 +50,13 @@ const tasks = {
     if (process.platform === "linux") install("test/rig");
     run(findBun(), ["test", "--timeout=60000", ...args]);
   },
+  "test:packaging": (args) => run(findBun(), ["test", "--timeout=300000", "./test/packaging.ts", ...args]),
+  "test:windows"() {
+    if (process.platform !== "win32") return run(findBun(), ["test/windows/wine.ts"]);
+    build();
+    run(findBun(), ["test", "--timeout=120000", "./test/windows/journey.ts"]);
+  },
+  release: (args) => run(findBun(), ["scripts/release.ts", ...args]),
   bench(args) {
     build();
     run(findBun(), ["bench/main.ts", ...args]);
