@@ -48,7 +48,7 @@ const tasks = {
   test(args) {
     build();
     if (process.platform === "linux") install("test/rig");
-    run(findBun(), ["test", "--timeout=60000", ...args]);
+    run(findBun(), ["test", "--timeout=60000", "--preload=./test/support/preload.ts", ...args]);
   },
   "test:packaging": (args) => run(findBun(), ["test", "--timeout=300000", "./test/packaging.ts", ...args]),
   "test:windows"() {

@@ -12,7 +12,10 @@ const SOURCE_LINE = /^(?:>? ?\d+ {0,9}[|│]|[|│^]|at \S+|@@ |diff --git |[+-]
  * The few lines of a command's redacted output that say how it went, in their own order.
  * When the command printed files, only lines in a runner's or git's own format are kept.
  */
-export function excerpt(output: string, { exit, printedFiles }: { exit: number | null; printedFiles: boolean }): string {
+export function excerpt(
+  output: string,
+  { exit, printedFiles }: { exit: number | null; printedFiles: boolean },
+): string {
   const lines = output
     .split("\n")
     .map((line) => line.trim().slice(0, LINE_MAX_BYTES + 1))

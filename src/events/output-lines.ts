@@ -29,7 +29,8 @@ export const CAUSE =
   /\berror(?: TS\d+|\[\w+\])?:|^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?: \S|\w(?:Error|Exception)\b(?::| at |$)|^E {2,}\S|^(?:panic|fatal):|panicked at|^assertion|^Failure\/Error|^(?:expected|received|actual|got|left|right)\b|^\[ERROR\] \S+:\[\d|command not found|: not found|No such file|permission denied|cannot find|^CONFLICT /i;
 
 /** Says that something went wrong, but perhaps not what. */
-export const TROUBLE = /\b(?:error|err!|fail(?:ed|ure)?|fatal|cannot|could not|unable to|refused|timed out|invalid)\b|\*\*\*/i;
+export const TROUBLE =
+  /\b(?:error|err!|fail(?:ed|ure)?|fatal|cannot|could not|unable to|refused|timed out|invalid)\b|\*\*\*/i;
 
 /** What git and gh say about commits, branches and pull requests. */
 export const VERSION_CONTROL =

@@ -17,7 +17,9 @@ const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
 
 /** Random strings have digits or many capitals. `sk-learn-pipeline-example` has neither. */
 const looksRandom = (value: string): boolean =>
-  value.split(/[-_]/).some((part) => part.length >= 16 || (part.length >= 6 && /\d/.test(part) && /[a-z]/i.test(part))) ||
+  value
+    .split(/[-_]/)
+    .some((part) => part.length >= 16 || (part.length >= 6 && /\d/.test(part) && /[a-z]/i.test(part))) ||
   /[A-Z].{0,9}[A-Z].{0,9}[A-Z]/.test(value);
 
 /** Tokens made of one of `prefixes` and a `body`. */
@@ -33,7 +35,7 @@ const isPlaceholder = (value: string): boolean =>
 const isCode = (value: string): boolean =>
   /^[!&*]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[([<]/.test(value) ||
   /^[A-Za-z_$]+(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$/.test(value) ||
-  /^(?:[(=>|~/]|\.\.?\/)/.test(value) && !/^\/[\w+/]{30,}=*$/.test(value) ||
+  (/^(?:[(=>|~/]|\.\.?\/)/.test(value) && !/^\/[\w+/]{30,}=*$/.test(value)) ||
   /^&?(?:str|string|bytes|int|number|bool(?:ean)?|text|any|unknown|true|false|null|nil|none|undefined|await|new|required|optional|varchar)$/i.test(
     value,
   ) ||
@@ -45,7 +47,8 @@ const isCode = (value: string): boolean =>
 function isAssignedSecret(value: string, { name = "", sign = "", quote, after }: Record<string, string | undefined>) {
   if (isPlaceholder(value)) return false;
   const isPassword = /pass|pwd|secret/i.test(name);
-  if (quote) return isPassword || (value.length >= 8 && !value.includes(" ") && (/\d/.test(value) || value.length >= 16));
+  if (quote)
+    return isPassword || (value.length >= 8 && !value.includes(" ") && (/\d/.test(value) || value.length >= 16));
   if (isCode(value)) return false;
   if (sign === "=") return isPassword || value.length >= 8;
   if (/^[A-Za-z_]+[.:]?$/.test(value)) return after === undefined && (isPassword || value.length >= 20);
@@ -61,7 +64,7 @@ const SIGN = String.raw`(?:\\?["'\x60]\]?)?(?<sign>[ \t]{0,40}(?::=|=>|[:=])[ \t
 export const SECRET_RULES: SecretRule[] = [
   {
     hints: ["private key"],
-    pattern: String.raw`(?<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z0-9 ]{1,50}-----|$))`,
+    pattern: "(?<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z0-9 ]{1,50}-----|$))",
   },
   {
     // The body of a key whose first line was cut off.
@@ -106,7 +109,12 @@ export const SECRET_RULES: SecretRule[] = [
     ignoreCase: true,
     confirm: (value, { scheme }) => Boolean(scheme) || (!isCode(value) && looksRandom(value)),
   },
-  { hints: ["bearer "], pattern: String.raw`bearer (?<secret>[\w+/=.~-]{16,})`, ignoreCase: true, confirm: looksRandom },
+  {
+    hints: ["bearer "],
+    pattern: String.raw`bearer (?<secret>[\w+/=.~-]{16,})`,
+    ignoreCase: true,
+    confirm: looksRandom,
+  },
   {
     hints: ["cookie:"],
     pattern: String.raw`cookie: ?(?<secret>[\w.-]{1,80}=[^\n"']{8,})`,
@@ -143,10 +151,24 @@ export const SECRET_RULES: SecretRule[] = [
     hints: ["password", "passphrase", "token", "key", "secret"],
     pattern: String.raw`(?:password|passphrase|token|api key|secret)(?: for [\w@.-]{1,40})? (?:is|was|to)(?: now)?:? (?<quote>["'\x60])?(?<secret>[!#-&(-_a-~]{5,}[!#-&(*+/-9<-_a-~])`,
     ignoreCase: true,
-    confirm: (value, { quote }) => !isPlaceholder(value) && !isCode(value) && (/[\d!@#$%^&*]/.test(value) || (Boolean(quote) && value.length > 11)),
+    confirm: (value, { quote }) =>
+      !isPlaceholder(value) && !isCode(value) && (/[\d!@#$%^&*]/.test(value) || (Boolean(quote) && value.length > 11)),
   },
   {
-    hints: ["パスワード", "パスフレーズ", "暗証番号", "トークン", "キー", "シークレット", "密码", "密碼", "密钥", "金鑰", "令牌", "비밀번호"],
+    hints: [
+      "パスワード",
+      "パスフレーズ",
+      "暗証番号",
+      "トークン",
+      "キー",
+      "シークレット",
+      "密码",
+      "密碼",
+      "密钥",
+      "金鑰",
+      "令牌",
+      "비밀번호",
+    ],
     pattern: String.raw`(?:(?<password>パスワード|パスフレーズ|暗証番号|密码|密碼|비밀번호)|トークン|キー|シークレット|密钥|金鑰|令牌)[ 　]{0,3}(?<sign>[:：=＝]|[はがを是为為는][、:：]?)[ 　]{0,3}(?<quote>[「『“"'\x60])?(?<secret>[!#-&(-_a-~]{4,})`,
     confirm: (value, { password, sign = "", quote }) =>
       !isPlaceholder(value) &&

@@ -6,7 +6,12 @@ const DEADLINE_MS = 700;
 const INERT = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false", "protocol.allow=never"];
 
 /** What git prints, or nothing when it is missing, fails or is too slow. */
-export async function git(host: Host, directory: string, args: string[], settings: string[] = []): Promise<string | undefined> {
+export async function git(
+  host: Host,
+  directory: string,
+  args: string[],
+  settings: string[] = [],
+): Promise<string | undefined> {
   const program = Bun.which("git", { PATH: host.env.PATH ?? host.env.Path ?? "" });
   if (!program) return undefined;
   const inherited = Object.entries(host.env).filter(([name]) => !name.startsWith("GIT_"));

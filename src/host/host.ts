@@ -13,7 +13,8 @@ export interface Host {
 
 /** Where the data is kept when nothing but the home directory is known. */
 export function usualDataDir({ platform, home }: Pick<Host, "platform" | "home">): string {
-  const base = platform === "win32" ? "AppData/Local" : platform === "darwin" ? "Library/Application Support" : ".local/share";
+  const base =
+    platform === "win32" ? "AppData/Local" : platform === "darwin" ? "Library/Application Support" : ".local/share";
   return join(home, base, "ai-memory-ts");
 }
 

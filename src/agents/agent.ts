@@ -1,0 +1,43 @@
+import type { Sighting } from "../events/event.ts";
+import type { Environment } from "../host/host.ts";
+import type { Fields } from "./fields.ts";
+import type { Moment } from "./moments.ts";
+import type { TranscriptFormat } from "./transcript.ts";
+
+/** One coding agent. Every hook loads all of these rows, so whatever a hook does not need is imported lazily. */
+export interface Agent {
+  id: string;
+  title: string;
+  /** Other spellings of `--agent`. */
+  aliases: string[];
+  hooks?: HookAdapter;
+  transcripts?: () => Promise<TranscriptFormat>;
+}
+
+export interface HookAdapter {
+  read(moment: Moment, payload: Fields, env: Environment): HookReport;
+  /** The moments at which injected text really reaches the model. Nothing is claimed at any other. */
+  injectsAt: readonly Moment[];
+  /** What the hook prints. */
+  answer(moment: Moment, injection: Injection): string;
+}
+
+/** What one hook call says. */
+export interface HookReport {
+  sessionId?: string;
+  /** Where the session started, as far as the agent tells. */
+  cwd?: string;
+  transcript?: string;
+  /** Whether a person is at the keyboard, when the agent tells. */
+  attended?: boolean;
+  /** Comes from a subagent, which receives nothing and claims nothing. */
+  delegated?: boolean;
+  sightings: Sighting[];
+}
+
+export interface Injection {
+  /** For the model. */
+  context?: string;
+  /** One line for the user. */
+  notice?: string;
+}

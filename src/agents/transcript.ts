@@ -1,0 +1,56 @@
+import type { Sighting } from "../events/event.ts";
+import type { Host } from "../host/host.ts";
+import type { Fields } from "./fields.ts";
+import { type ToolCall, type ToolResult, toolEvents } from "./tools.ts";
+
+/** How one agent's JSON Lines transcripts are found and read. */
+export interface TranscriptFormat {
+  /** Where the agent keeps them. */
+  folders(host: Host): string[];
+  glob: string;
+  /** Whether a row could only come from this agent. */
+  recognises(row: Fields): boolean;
+  read(row: Fields, reading: Reading): Entry[];
+}
+
+export interface Entry extends Sighting {
+  /** An id that the record keeps when a fork copies it. Without one, the entry is keyed by its position. */
+  key?: string;
+  /** The call's result never arrived, so any later word on it is better. */
+  unfinished?: true;
+}
+
+/** What the rows so far have said about the session. It is saved with the offset, so it holds no conversation. */
+export interface Header {
+  sessionId?: string;
+  cwd?: string;
+  attended?: boolean;
+  /** The session that this one was forked from. */
+  forkedFrom?: string;
+  /** A subagent's transcript. `sessionId` is its parent's, and only its commands and edits count. */
+  delegated?: boolean;
+  /** For the format's own use. */
+  memo: Record<string, string | number>;
+}
+
+export interface Reading {
+  header: Header;
+  /** Tool calls that await their result. The saved offset never passes one, so none needs saving. */
+  calls: Map<string, ToolCall>;
+}
+
+export function finishCall(reading: Reading, callId: string, result: ToolResult, key?: string): Entry[] {
+  const call = reading.calls.get(callId);
+  reading.calls.delete(callId);
+  return call ? toolEvents(call, result).map((event, index) => ({ event, callId, key: key && `${key}:${index}` })) : [];
+}
+
+export const unfinishedCalls = ({ calls }: Reading): Entry[] =>
+  [...calls].flatMap(([callId, call]) => toolEvents(call).map((event): Entry => ({ event, callId, unfinished: true })));
+
+/** At the end of a turn, no result is coming. */
+export function abandonCalls(reading: Reading): Entry[] {
+  const entries = unfinishedCalls(reading);
+  reading.calls.clear();
+  return entries;
+}
