@@ -36,7 +36,15 @@ async function filterOverrides(host: Host, root: string, gitDir: string): Promis
 /** The state of the worktree right now, or nothing when git cannot say in time. */
 export async function readWorkingTree(host: Host, { root, gitDir }: Place): Promise<WorkingTree | undefined> {
   if (!gitDir) return undefined;
-  const statusArgs = ["status", "--porcelain", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-z"];
+  const statusArgs = [
+    "status",
+    "--porcelain",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "--ignore-submodules",
+    "-z",
+  ];
   const [log, status] = await Promise.all([
     git(host, root, ["log", `-${COMMITS_READ}`, "--format=%h %ct %s"]),
     filterOverrides(host, root, gitDir).then((overrides) => git(host, root, statusArgs, overrides)),

@@ -1,0 +1,44 @@
+import type { Recorded } from "../events/event.ts";
+import type { Store } from "./store.ts";
+
+/** Of a very long session, a brief or a page reads only the latest events and what the user said before them. */
+const LATEST_EVENTS = 3000;
+const EARLIER_PROMPTS = 300;
+
+interface Row {
+  id: string;
+  at: number;
+  position: number | null;
+  body: string;
+}
+
+/** The transcript's order. Only an event that no transcript has is placed by its time. */
+function inOrder(rows: Row[]): Recorded[] {
+  const placed = rows.filter((row) => row.position !== null).sort((a, b) => Number(a.position) - Number(b.position));
+  const ordered: Row[] = [];
+  let next = 0;
+  for (const loose of rows.filter((row) => row.position === null)) {
+    for (let row = placed[next]; row && row.at <= loose.at; row = placed[++next]) ordered.push(row);
+    ordered.push(loose);
+  }
+  return [...ordered, ...placed.slice(next)].map(({ id, at, body }) => Object.assign(JSON.parse(body), { id, at }));
+}
+
+const rowsOf = ({ db }: Store, sessionId: string) =>
+  db.selectFrom("events").select(["seq", "id", "at", "position", "body"]).where("session_id", "=", sessionId);
+
+export const allEvents = async (store: Store, sessionId: string): Promise<Recorded[]> =>
+  inOrder(await rowsOf(store, sessionId).orderBy("seq").execute());
+
+/** A session's events, within a bound that no ordinary session reaches. */
+export async function eventsOf(store: Store, sessionId: string): Promise<Recorded[]> {
+  const latest = (await rowsOf(store, sessionId).orderBy("seq", "desc").limit(LATEST_EVENTS).execute()).reverse();
+  if (!latest[0] || latest.length < LATEST_EVENTS) return inOrder(latest);
+  const earlier = await rowsOf(store, sessionId)
+    .where("kind", "in", ["prompt", "answer"])
+    .where("seq", "<", latest[0].seq)
+    .orderBy("seq")
+    .limit(EARLIER_PROMPTS)
+    .execute();
+  return inOrder([...earlier, ...latest]);
+}

@@ -1,0 +1,159 @@
+import type { ColumnDefinitionBuilder, CreateTableBuilder } from "kysely";
+import { randomId } from "../events/ids.ts";
+import type { Store } from "./store.ts";
+
+type Table = CreateTableBuilder<string, string>;
+type Column = ColumnDefinitionBuilder;
+
+/** PostgreSQL returns a `bigint` as a string. A double holds any time or offset exactly. */
+const TYPES = { text: "text", integer: "integer", number: "double precision" } as const;
+
+/** A type, with `?` when it may be null, or a default value. */
+type Shape = keyof typeof TYPES | `${keyof typeof TYPES}?` | { type: keyof typeof TYPES; initially: string | number };
+
+function table({ db }: Store, name: string, columns: Record<string, Shape>, key?: string[]): Table {
+  const created = Object.entries(columns).reduce(
+    (built: Table, [column, shape]) =>
+      typeof shape === "object"
+        ? built.addColumn(column, TYPES[shape.type], (rules) => rules.notNull().defaultTo(shape.initially))
+        : built.addColumn(column, TYPES[shape.replace("?", "") as keyof typeof TYPES], (rules) =>
+            shape.endsWith("?") ? rules : rules.notNull(),
+          ),
+    db.schema.createTable(name),
+  );
+  return key ? created.addPrimaryKeyConstraint(`${name}_key`, key) : created;
+}
+
+/** Adds `seq`, a row number that the database gives and never gives again. */
+const numbered = ({ dialect }: Store, built: Table): Table =>
+  dialect === "sqlite"
+    ? built.addColumn("seq", "integer", (rules: Column) => rules.primaryKey().autoIncrement())
+    : built.addColumn("seq", "serial", (rules: Column) => rules.primaryKey());
+
+const index = ({ db }: Store, on: string, ...columns: string[]) =>
+  db.schema
+    .createIndex(`${on}_by_${columns.join("_")}`)
+    .on(on)
+    .columns(columns);
+
+const AUTHORSHIP = { origin: "text", author: "text" } as const;
+
+async function first(store: Store): Promise<void> {
+  const statements = [
+    table(store, "meta", { key: "text", value: "text" }, ["key"]),
+    table(store, "projects", { id: "text", name: "text", created_at: "number" }, ["id"]),
+    index(store, "projects", "name").unique(),
+    table(
+      store,
+      "checkouts",
+      {
+        path: "text",
+        fingerprint: "text",
+        id: "text",
+        project_id: "text",
+        is_repository: "integer",
+        remote: "text?",
+        anchor: "text?",
+        seen_at: "number",
+      },
+      ["path", "fingerprint"],
+    ),
+    table(
+      store,
+      "sessions",
+      {
+        id: "text",
+        project_id: "text",
+        worktree: "text",
+        root: "text",
+        cwd: "text",
+        agent: "text",
+        vendor_id: "text",
+        ...AUTHORSHIP,
+        attended: "integer",
+        forked_from: "text?",
+        started_at: "number",
+        thread_id: "text",
+        title: { type: "text", initially: "" },
+        files: { type: "text", initially: "[]" },
+        work: { type: "integer", initially: 0 },
+        prompts: { type: "integer", initially: 0 },
+        worked_at: { type: "number", initially: 0 },
+        prompted_at: { type: "number", initially: 0 },
+        ended_at: "number?",
+        outcome: { type: "text", initially: "unfinished" },
+      },
+      ["id"],
+    ),
+    index(store, "sessions", "project_id", "worked_at"),
+    index(store, "sessions", "thread_id"),
+    index(store, "sessions", "started_at"),
+    numbered(
+      store,
+      table(store, "events", {
+        id: "text",
+        session_id: "text",
+        kind: "text",
+        at: "number",
+        position: "number?",
+        rank: "integer",
+        likeness: "text",
+        twin: "text?",
+        body: "text",
+      }),
+    ),
+    index(store, "events", "id").unique(),
+    index(store, "events", "session_id", "kind", "at"),
+    table(
+      store,
+      "transcripts",
+      {
+        path: "text",
+        agent: "text",
+        session_id: "text",
+        bookmark: "text?",
+        recognised: { type: "integer", initially: 1 },
+      },
+      ["path"],
+    ),
+    index(store, "transcripts", "session_id"),
+    table(store, "chores", { kind: "text", session_id: "text" }, ["kind", "session_id"]),
+    table(
+      store,
+      "claims",
+      {
+        id: "text",
+        project_id: "text",
+        source_id: "text",
+        receiver_id: "text?",
+        work: "integer",
+        at: "number",
+        ...AUTHORSHIP,
+      },
+      ["id"],
+    ),
+    index(store, "claims", "source_id"),
+    index(store, "claims", "receiver_id"),
+    table(
+      store,
+      "notes",
+      {
+        id: "text",
+        project_id: "text?",
+        text: "text",
+        session_id: "text?",
+        at: "number",
+        replaced_by: "text?",
+        announced: "integer",
+        ...AUTHORSHIP,
+      },
+      ["id"],
+    ),
+    index(store, "notes", "project_id"),
+  ];
+  for (const statement of statements) await statement.execute();
+  await store.db.insertInto("meta").values({ key: "origin", value: randomId() }).execute();
+}
+
+/** The store's format version is the number of these that it has been through. A released one never changes. */
+export const MIGRATIONS: readonly ((store: Store) => Promise<void>)[] = [first];
