@@ -1,0 +1,94 @@
+// Moves the spool into the store. Any number of processes may do so at once, and any of them may be killed.
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { decoded } from "../agents/fields.ts";
+import { idOf } from "../events/ids.ts";
+import { dataPath } from "../host/data-dir.ts";
+import { codeOf, Failure } from "../host/failure.ts";
+import type { Host } from "../host/host.ts";
+import { logProblem } from "../host/problems.ts";
+import { appendEvents, eventRow, RANK } from "../store/append.ts";
+import { batches, type Store, write } from "../store/store.ts";
+import { ensureSession } from "./sessions.ts";
+import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
+
+/** A file that is still incomplete after this long has lost its writer. */
+const TORN_AFTER_MS = 60_000;
+
+type Spooled = SpoolRecord & { name: string };
+
+export function spooledNames(host: Host): string[] {
+  const folder = dataPath(host, "spool");
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .filter((name) => name.endsWith(".json"))
+        .sort()
+    : [];
+}
+
+function setAside(host: Host, name: string): void {
+  const path = dataPath(host, "spool", name);
+  const { mtimeMs, size } = statSync(path);
+  if (Math.abs(Date.now() - mtimeMs) < TORN_AFTER_MS) return;
+  if (size === 0) {
+    rmSync(path, { force: true });
+    return;
+  }
+  mkdirSync(dataPath(host, "damaged"), { recursive: true });
+  renameSync(path, dataPath(host, "damaged", name));
+  logProblem(host, `A hook's record was incomplete and was moved to ${dataPath(host, "damaged")}.`);
+}
+
+function readRecord(store: Store, host: Host, name: string): Spooled[] {
+  try {
+    const record = decoded(readFileSync(dataPath(host, "spool", name), "utf8"));
+    if (Number(record.version) > SPOOL_VERSION) {
+      throw new Failure("conflict", "The spool holds records of a newer ai-memory. Upgrade this one to read them.");
+    }
+    if (record.version === SPOOL_VERSION && Array.isArray(record.sightings))
+      return [{ ...(record as unknown as SpoolRecord), name }];
+    if (!store.isSnapshot) setAside(host, name);
+  } catch (error) {
+    // If it is gone, another fold has taken it.
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
+  return [];
+}
+
+async function foldSession(store: Store, host: Host, records: Spooled[]): Promise<string | undefined> {
+  const [first] = records;
+  if (!first) return undefined;
+  const attended = records.findLast((record) => record.attended !== undefined)?.attended;
+  const session_id = await ensureSession(store, host, { ...first, attended });
+  const rows = records.flatMap(({ name, at, sightings, unfinished }) =>
+    sightings.map(({ event, callId }, index) => {
+      const rank = unfinished ? RANK.unfinished : RANK.hook;
+      return eventRow({ id: idOf(name, index), session_id, at, position: null, rank }, event, callId);
+    }),
+  );
+  await appendEvents(store, session_id, rows);
+  for (const path of new Set(records.flatMap(({ transcript }) => transcript ?? []))) {
+    await store.db
+      .insertInto("transcripts")
+      .values({ path, agent: first.agent, session_id })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  return session_id;
+}
+
+/** Returns the sessions that were heard from. */
+export async function foldSpool(store: Store, host: Host, isOverdue: () => boolean): Promise<Set<string>> {
+  const heardFrom = new Set<string>();
+  for (const names of batches(spooledNames(host))) {
+    if (isOverdue()) break;
+    const records = names.flatMap((name) => readRecord(store, host, name)).sort((a, b) => a.at - b.at);
+    await write(store, async (locked) => {
+      for (const ofSession of Map.groupBy(records, ({ agent, vendorId }) => `${agent} ${vendorId}`).values()) {
+        const sessionId = await foldSession(locked, host, ofSession);
+        if (sessionId) heardFrom.add(sessionId);
+      }
+    });
+    if (!store.isSnapshot) for (const { name } of records) rmSync(dataPath(host, "spool", name), { force: true });
+  }
+  return heardFrom;
+}

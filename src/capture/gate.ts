@@ -1,0 +1,69 @@
+// The one gate between an agent's records and anything that we write, whether they come by hook or by transcript.
+import type { Event } from "../events/event.ts";
+import { sanitize } from "../events/sanitize.ts";
+import { stepsOf } from "../events/shell.ts";
+import type { Host } from "../host/host.ts";
+import { locate, type Place } from "../projects/locate.ts";
+import type { Marker } from "../projects/marker.ts";
+import { canonical, within } from "../projects/paths.ts";
+
+export interface Gate {
+  place: Place;
+  cwd: string;
+  /** False when nothing at all may be captured here. */
+  isOpen: boolean;
+  /** The event as it may be stored, or nothing. */
+  admit(event: Event): Event | undefined;
+}
+
+/** As in `.gitignore`: a pattern with no slash matches at any depth, and a folder covers all that is in it. */
+function ignoreTest({ folder, ignorePaths }: Marker): (path: string) => boolean {
+  const globs = ignorePaths.flatMap((written) => {
+    const pattern = written
+      .trim()
+      .toLowerCase()
+      .replaceAll("\\", "/")
+      .replace(/\/(?:\*\*)?$/, "");
+    const rooted = pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`;
+    return [rooted, `${rooted}/**`].map((glob) => new Bun.Glob(glob));
+  });
+  return (path) => {
+    const inner = (within(folder, path) ?? path.replaceAll("\\", "/").replace(/^\//, "")).toLowerCase();
+    return globs.some((glob) => glob.match(inner));
+  };
+}
+
+export async function gateAt(host: Host, directory: string): Promise<Gate> {
+  const { place, markers } = await locate(host, directory);
+  const cwd = canonical(directory, host.cwd);
+  const isOpen = markers.every((marker) => marker.capture);
+  const tests = markers.filter((marker) => marker.ignorePaths.length > 0).map(ignoreTest);
+  const isIgnored = (path: string): boolean => path !== "" && tests.some((test) => test(canonical(path, cwd)));
+  const relative = (path: string): string => within(place.root, canonical(path, cwd)) ?? canonical(path, cwd);
+
+  function withoutIgnored(event: Event): Event | undefined {
+    switch (event.kind) {
+      case "edit":
+        return { ...event, paths: event.paths.filter((path) => !isIgnored(path)).map(relative) };
+      case "tool":
+        if (isIgnored(event.target)) return undefined;
+        return event.target.startsWith(place.root) ? { ...event, target: relative(event.target) } : event;
+      case "command": {
+        const words = tests.length > 0 ? stepsOf(event.command).flatMap((step) => step.words) : [];
+        return words.some((word) => isIgnored(word.replace(/^(?:\d?[<>]+|--?[\w-]+=)/, ""))) ? undefined : event;
+      }
+      default:
+        return event;
+    }
+  }
+
+  return {
+    place,
+    cwd,
+    isOpen,
+    admit(event) {
+      const allowed = isOpen ? withoutIgnored(event) : undefined;
+      return allowed && sanitize(allowed);
+    },
+  };
+}

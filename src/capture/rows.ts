@@ -1,0 +1,53 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { decoded, type Fields } from "../agents/fields.ts";
+
+const CHUNK_BYTES = 256 * 1024;
+/** A longer line is a pasted image or a file's contents, and is passed over. */
+const LINE_MAX_BYTES = 16 * 1024 * 1024;
+const NEWLINE = 0x0a;
+
+export interface Row {
+  /** Empty when the line is not a JSON object. */
+  fields: Fields;
+  start: number;
+  end: number;
+}
+
+const utf8 = new TextDecoder();
+
+/** The rows of a JSON Lines file from byte `offset` on, in constant memory. A half-written last line is left. */
+export function* rowsOf(path: string, offset = 0): Generator<Row> {
+  // Opening a FIFO would otherwise wait for a writer.
+  const file = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  try {
+    if (!fstatSync(file).isFile()) return;
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    let pieces: Buffer[] = [];
+    let start = offset;
+    let position = offset;
+    const parse = (end: number, last: Buffer): Row => {
+      const bytes = pieces.length === 0 ? last : Buffer.concat([...pieces, last]);
+      return { fields: end - start > LINE_MAX_BYTES ? {} : decoded(utf8.decode(bytes).trim()), start, end };
+    };
+    for (
+      let size = readSync(file, chunk, 0, CHUNK_BYTES, position);
+      size > 0;
+      size = readSync(file, chunk, 0, CHUNK_BYTES, position)
+    ) {
+      const bytes = chunk.subarray(0, size);
+      let from = 0;
+      for (let to = bytes.indexOf(NEWLINE); to >= 0; to = bytes.indexOf(NEWLINE, from)) {
+        yield parse(position + to + 1, bytes.subarray(from, to));
+        from = to + 1;
+        start = position + from;
+        pieces = [];
+      }
+      position += size;
+      if (position - start <= LINE_MAX_BYTES) pieces.push(Buffer.from(bytes.subarray(from)));
+    }
+    const last = parse(position, Buffer.alloc(0));
+    if (Object.keys(last.fields).length > 0) yield last;
+  } finally {
+    closeSync(file);
+  }
+}
