@@ -1,0 +1,87 @@
+// Makes a subcommand of an operation: its flags and their help come from the input schema.
+import { type Command, Option } from "commander";
+import type { z } from "zod";
+import { printable } from "../events/markup.ts";
+import { currentHost, type Host } from "../host/host.ts";
+import { type Context, openContext } from "../operations/context.ts";
+import { type Operation, parseInput } from "../operations/operation.ts";
+
+export interface Front<Input extends z.ZodObject, Result> {
+  /** Default: the operation's name. */
+  name?: string;
+  /** Inputs that are given by position. */
+  positional?: (keyof z.input<Input> & string)[];
+  /** One-letter forms of flags. */
+  short?: Partial<Record<keyof z.input<Input>, string>>;
+  /** The result for a person. `--json` prints it as it is. */
+  show(result: Result): string;
+  /** Whether the result deserves a non-zero exit. */
+  failed?(result: Result): boolean;
+}
+
+/** Stored text can hold terminal escapes, so everything goes out through here. */
+export const print = (text: string): void => console.log(printable(text));
+
+export const hostOf = (command: Command): Host => currentHost(command.optsWithGlobals().dataDir);
+
+/** Opens the store for the length of `work`. */
+export async function withContext<Result>(
+  host: Host,
+  onlyReads: boolean | undefined,
+  work: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const context = await openContext(host, { onlyReads });
+  const progress = (message: string): void => {
+    const line = printable(message);
+    process.stderr.write(
+      process.stderr.isTTY ? `\r\x1b[K${Bun.sliceAnsi(line, 0, (process.stderr.columns || 80) - 1)}\r` : `${line}\n`,
+    );
+  };
+  try {
+    return await work({ ...context, progress });
+  } finally {
+    if (process.stderr.isTTY) process.stderr.write("\x1b[K");
+    await context.store.db.destroy();
+  }
+}
+
+/** The type beneath `.optional()` and `.default()`. */
+const typeOf = (schema: z.core.$ZodType): string =>
+  "innerType" in schema._zod.def ? typeOf(schema._zod.def.innerType as z.core.$ZodType) : schema._zod.def.type;
+
+function optionFor(key: string, schema: z.ZodType, short: string | undefined): Option {
+  const type = typeOf(schema);
+  const flags = `${short ? `-${short}, ` : ""}--${key.replaceAll("_", "-")}${type === "boolean" ? "" : ` <${type === "number" ? "n" : "value"}>`}`;
+  const option = new Option(flags, schema.description);
+  if (type === "number") return option.argParser(Number);
+  return type === "array" ? option.argParser((value, earlier: string[] = []) => [...earlier, value]) : option;
+}
+
+export function addCommand<Input extends z.ZodObject, Result>(
+  parent: Command,
+  operation: Operation<Input, Result>,
+  { name = operation.name, positional = [], short = {}, show, failed }: Front<Input, Result>,
+): Command {
+  const command = parent.command(name).description(operation.description);
+  const shape: Record<string, z.ZodType> = operation.input.shape;
+  for (const key of positional) {
+    const schema = shape[key] as z.ZodType;
+    const label = typeOf(schema) === "array" ? `${key}...` : key;
+    command.argument(schema.safeParse(undefined).success ? `[${label}]` : `<${label}>`, schema.description);
+  }
+  const options = Object.entries(shape)
+    .filter(([key]) => !positional.includes(key as never))
+    .map(([key, schema]) => ({ key, option: optionFor(key, schema, short[key as keyof typeof short]) }));
+  for (const { option } of options) command.addOption(option);
+
+  return command.option("--json", "Print the result as JSON").action(async () => {
+    const given = command.optsWithGlobals();
+    const input = parseInput(operation, {
+      ...Object.fromEntries(options.map(({ key, option }) => [key, given[option.attributeName()]])),
+      ...Object.fromEntries(positional.map((key, index) => [key, command.processedArgs[index]])),
+    });
+    const result = await withContext(hostOf(command), operation.onlyReads, (context) => operation.run(context, input));
+    print(given.json ? JSON.stringify(result, null, 2) : show(result));
+    if (failed?.(result)) process.exitCode = 1;
+  });
+}

@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { plural } from "../../events/wording.ts";
+import { messageOf } from "../../host/failure.ts";
+import { logProblem } from "../../host/problems.ts";
+import { importTranscripts } from "../../operations/import.ts";
+import { settle } from "../../operations/settle.ts";
+import { addCommand, hostOf, withContext } from "../command.ts";
+
+export function addCaptureCommands(program: Command): void {
+  addCommand(program, importTranscripts, {
+    positional: ["files"],
+    show: ({ transcripts, events, unreadable }) =>
+      transcripts === 0
+        ? "Found no transcripts. `--all` looks for every project's, and files can be named."
+        : [
+            `Read ${plural(transcripts - unreadable.length, "transcript")}: ${plural(events, "new event")}.`,
+            ...unreadable.map((reason) => `Could not read ${reason}`),
+          ].join("\n"),
+    failed: ({ unreadable }) => unreadable.length > 0,
+  });
+
+  // Only its help is here: `main.ts` runs it without loading the command line.
+  program
+    .command("hook")
+    .description("Record one event from an agent's JSON on stdin, and print what the agent should receive")
+    .option("--event <name>", "session-start, user-prompt-submit, post-tool-use, stop, …")
+    .option("--agent <name>", "claude-code, codex, …")
+    .option("--server-url <url>", "Share this hook's project with a team server");
+
+  program.command("fold", { hidden: true }).action(async (_, command: Command) => {
+    const host = hostOf(command);
+    await withContext(host, false, settle).catch((error: unknown) => {
+      logProblem(host, `A background fold failed: ${messageOf(error)}`);
+      throw error;
+    });
+  });
+}

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { ago, plural } from "../../events/wording.ts";
+import { status } from "../../operations/status.ts";
+import { addCommand } from "../command.ts";
+import { columns, megabytes } from "../format.ts";
+
+export function addStoreCommands(program: Command): void {
+  addCommand(program, status, {
+    show: ({ version, data_dir, database_bytes, project, counts, agents, problems }) =>
+      columns([
+        ["ai-memory", version],
+        ["Data", `${data_dir} (${megabytes(database_bytes)})`],
+        ["Project", project ?? "nothing recorded in this directory yet"],
+        [
+          "Stored",
+          [
+            plural(counts.projects, "project"),
+            plural(counts.sessions, "session"),
+            plural(counts.observations, "event"),
+            plural(counts.notes, "note"),
+          ].join(", "),
+        ],
+        ...agents.map(({ agent, sessions, last_work_at: at }) => [
+          agent,
+          plural(sessions, "session") + (at ? `, last worked ${ago(Date.parse(at), Date.now())}` : ""),
+        ]),
+        ...problems.map(({ at, count, message }) => [
+          "Problem",
+          `${message} (${plural(count, "time")}, last ${ago(Date.parse(at), Date.now())})`,
+        ]),
+      ]),
+  });
+}

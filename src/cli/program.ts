@@ -1,0 +1,33 @@
+import { Command } from "commander";
+import { description, version } from "../../package.json";
+import { printable } from "../events/markup.ts";
+import { Failure, messageOf } from "../host/failure.ts";
+import { addCaptureCommands } from "./commands/capture.ts";
+import { addStoreCommands } from "./commands/store.ts";
+
+/** In the order of `--help`. */
+const GROUPS: Record<string, (program: Command) => void> = {
+  "Capture:": addCaptureCommands,
+  "Store:": addStoreCommands,
+};
+
+export function buildProgram(): Command {
+  const program = new Command("ai-memory")
+    .description(description)
+    .version(version)
+    .option("--data-dir <dir>", "Where memory is kept (also AI_MEMORY_DATA_DIR)")
+    .configureHelp({ showGlobalOptions: true })
+    .showSuggestionAfterError();
+  for (const [heading, addCommands] of Object.entries(GROUPS)) addCommands(program.commandsGroup(heading));
+  return program;
+}
+
+export async function runCli(args: string[]): Promise<void> {
+  try {
+    await buildProgram().parseAsync(args, { from: "user" });
+  } catch (error) {
+    const detail = error instanceof Failure || !process.env.AI_MEMORY_DEBUG ? messageOf(error) : Bun.inspect(error);
+    console.error(printable(`ai-memory: ${detail}`));
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,34 @@
+import { type Fields, isFields } from "../agents/fields.ts";
+import { Failure } from "../host/failure.ts";
+
+const PAYLOAD_MAX_BYTES = 32 * 1024 * 1024;
+const STDIN_WAIT_MS = 700;
+
+/** Whatever has arrived when the input ends or, if it is never closed, when time is up. */
+async function readStdin(): Promise<string> {
+  const reader = Bun.stdin.stream().getReader();
+  const timer = setTimeout(() => reader.cancel(), STDIN_WAIT_MS);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    // The excess is read and dropped, so that the agent's write does not fail.
+    size += read.value.length;
+    if (size <= PAYLOAD_MAX_BYTES) chunks.push(read.value);
+  }
+  clearTimeout(timer);
+  if (size > PAYLOAD_MAX_BYTES) throw new Failure("invalid", `its input is over ${PAYLOAD_MAX_BYTES / 2 ** 20} MiB`);
+  return new TextDecoder().decode(Bun.concatArrayBuffers(chunks));
+}
+
+export async function readPayload(): Promise<Fields> {
+  const input = (await readStdin()).trim();
+  let payload: unknown;
+  try {
+    payload = JSON.parse(input || "{}");
+  } catch {
+    // The parser's message quotes the input, which is not redacted yet.
+    throw new Failure("invalid", "its input is not valid JSON");
+  }
+  if (isFields(payload)) return payload;
+  throw new Failure("invalid", "its input is not a JSON object");
+}

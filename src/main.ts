@@ -1,0 +1,10 @@
+// A hook runs on every tool call, so it loads only its own code. Everything else is the command line.
+import { hookArguments } from "./hook/arguments.ts";
+
+// Whatever we create is private to the user.
+process.umask(0o077);
+
+const args = process.argv.slice(2);
+const hook = hookArguments(args);
+if (hook) await (await import("./hook/run.ts")).runHook(hook);
+else await (await import("./cli/program.ts")).runCli(args);

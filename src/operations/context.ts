@@ -1,0 +1,49 @@
+import { type Config, loadConfig } from "../host/config.ts";
+import { Failure } from "../host/failure.ts";
+import type { Host } from "../host/host.ts";
+import { locate } from "../projects/locate.ts";
+import { findWorkplace, registerWorkplace, type Workplace } from "../projects/registry.ts";
+import { type OpenOptions, openSqlite } from "../store/sqlite.ts";
+import type { Store } from "../store/store.ts";
+import type { Project } from "../store/tables.ts";
+
+/** What an operation works with. `host.cwd` is the directory of whoever asked. */
+export interface Context {
+  host: Host;
+  store: Store;
+  config: Config;
+  /** Tells a waiting person how a long job is going. */
+  progress?(message: string): void;
+}
+
+export async function openContext(host: Host, options?: OpenOptions): Promise<Context> {
+  return { host, config: await loadConfig(host), store: await openSqlite(host, options) };
+}
+
+/** The current directory's project and worktree, if anything has been recorded there. */
+export async function currentWorkplace({ host, store }: Context): Promise<Workplace | undefined> {
+  return findWorkplace(store, host, (await locate(host, host.cwd)).place);
+}
+
+/** The project with this name, else the current directory's if it has one. */
+export async function findProject(context: Context, name?: string): Promise<Project | undefined> {
+  if (name === undefined) return (await currentWorkplace(context))?.project;
+  const projects = await context.store.db.selectFrom("projects").selectAll().execute();
+  const project = projects.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+  if (!project) throw new Failure("not_found", `There is no project "${name}". \`ai-memory projects\` lists them.`);
+  return project;
+}
+
+/** Like `findProject`, for callers that have nothing to do without one. */
+export async function requireProject(context: Context, name?: string): Promise<Project> {
+  const project = await findProject(context, name);
+  if (!project) throw new Failure("not_found", `Nothing has been recorded in ${context.host.cwd} yet.`);
+  return project;
+}
+
+/** Like `findProject`, for callers about to write: the current directory becomes a project if it is none yet. */
+export async function ensureProject(context: Context, name?: string): Promise<Project> {
+  const { host, store } = context;
+  const found = await findProject(context, name);
+  return found ?? (await registerWorkplace(store, host, (await locate(host, host.cwd)).place)).project;
+}

@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { describeTranscripts, discoverTranscripts, type Found } from "../capture/discover.ts";
+import { readTranscript } from "../capture/transcripts.ts";
+import { markAllBehind } from "../handoff/windows.ts";
+import { messageOf } from "../host/failure.ts";
+import { locate, type Place } from "../projects/locate.ts";
+import { findWorkplace } from "../projects/registry.ts";
+import type { Context } from "./context.ts";
+import { operation } from "./operation.ts";
+import { refresh } from "./refresh.ts";
+import { settle } from "./settle.ts";
+
+export interface Imported {
+  transcripts: number;
+  events: number;
+  unreadable: string[];
+}
+
+/** The transcripts of sessions that ran in the current directory's project, in any of its worktrees or former places. */
+export async function discoverHere({ host, store }: Context, since?: number): Promise<Found[]> {
+  const identityOf = async (place: Place) =>
+    (await findWorkplace(store, host, place))?.project.id ?? (place.fingerprint || place.path);
+  const here = await identityOf((await locate(host, host.cwd)).place);
+  const found = await discoverTranscripts(host, since);
+  const ours = new Set<string | undefined>();
+  for (const cwd of new Set(found.flatMap((transcript) => transcript.cwd || []))) {
+    // Another project's broken marker is not this one's concern.
+    const location = await locate(host, cwd).catch(() => undefined);
+    if (location && (await identityOf(location.place)) === here) ours.add(cwd);
+  }
+  return found.filter(({ cwd }) => ours.has(cwd));
+}
+
+export async function readAll(context: Context, found: Found[]): Promise<Imported> {
+  const { host, store } = context;
+  const result: Imported = { transcripts: found.length, events: 0, unreadable: [] };
+  for (const [index, transcript] of found.entries()) {
+    context.progress?.(`Reading ${index + 1} of ${found.length}: ${transcript.path}`);
+    try {
+      result.events += await readTranscript(store, host, transcript);
+    } catch (error) {
+      result.unreadable.push(`${transcript.path}: ${messageOf(error)}`);
+    }
+  }
+  if (result.events > 0 && !store.isSnapshot) await markAllBehind(host);
+  return result;
+}
+
+export const importTranscripts = operation({
+  name: "import",
+  description: "Read this project's past sessions from the agents' own transcripts",
+  input: z.object({
+    files: z.array(z.string()).default([]).describe("Read these transcripts instead"),
+    all: z.boolean().default(false).describe("Read every project's"),
+  }),
+  async run(context, { files, all }): Promise<Imported> {
+    await refresh(context);
+    const paths = files.map((file) => resolve(context.host.cwd, file));
+    const found = await (paths.length > 0
+      ? describeTranscripts(paths)
+      : all
+        ? discoverTranscripts(context.host)
+        : discoverHere(context));
+    const result = await readAll(context, found);
+    await settle(context);
+    return result;
+  },
+});

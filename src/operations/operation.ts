@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { Failure } from "../host/failure.ts";
+import type { Context } from "./context.ts";
+
+/** Something that a user can ask for. The command line, MCP and HTTP are fronts over these. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
+  name: string;
+  description: string;
+  input: Input;
+  /** It changes nothing that the user could notice, so it also works on a read-only data directory. */
+  onlyReads?: boolean;
+  run(context: Context, input: z.output<Input>): Promise<Result>;
+}
+
+export const operation = <Input extends z.ZodObject, Result>(
+  definition: Operation<Input, Result>,
+): Operation<Input, Result> => definition;
+
+export function parseInput<Input extends z.ZodObject>({ input }: Operation<Input>, raw: unknown): z.output<Input> {
+  const parsed = input.safeParse(raw);
+  if (parsed.success) return parsed.data;
+  throw new Failure(
+    "invalid",
+    parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
+  );
+}
+
+/** The argument by which most operations can be pointed away from the current directory's project. */
+export const scope = { project: z.string().optional().describe("Project name; default: this directory's") };

@@ -1,0 +1,22 @@
+import { foldSpool } from "../capture/fold.ts";
+import { catchUp } from "../capture/transcripts.ts";
+import { digestSession } from "../handoff/digest.ts";
+import { doChores } from "../store/chores.ts";
+import type { Context } from "./context.ts";
+
+/** A session that was killed, or hit a limit, has the rest of its story only in its transcript. */
+const LATEST_SESSIONS_WATCHED = 20;
+
+/** Brings the store up to date with the spool and the transcripts: all that a brief needs, and no more. */
+export async function refresh({ host, store }: Context, isOverdue: () => boolean = () => false): Promise<void> {
+  const heardFrom = await foldSpool(store, host, isOverdue);
+  const latest = await store.db
+    .selectFrom("sessions")
+    .select("id")
+    .where("origin", "=", store.origin)
+    .orderBy("started_at", "desc")
+    .limit(LATEST_SESSIONS_WATCHED)
+    .execute();
+  await catchUp(store, host, [...heardFrom, ...latest.map(({ id }) => id)], isOverdue);
+  await doChores(store, "digest", digestSession);
+}

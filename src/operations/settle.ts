@@ -1,0 +1,7 @@
+import type { Context } from "./context.ts";
+import { refresh } from "./refresh.ts";
+
+/** Folds, and then does everything that a session start does not wait for. */
+export async function settle(context: Context): Promise<void> {
+  await refresh(context);
+}

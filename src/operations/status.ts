@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { version } from "../../package.json";
+import { spooledNames } from "../capture/fold.ts";
+import { dataPath } from "../host/data-dir.ts";
+import { recentProblems } from "../host/problems.ts";
+import type { Store } from "../store/store.ts";
+import { currentWorkplace } from "./context.ts";
+import { operation } from "./operation.ts";
+import { refresh } from "./refresh.ts";
+
+async function count({ db }: Store, table: "projects" | "sessions" | "events" | "notes"): Promise<number> {
+  const { rows } = await db.selectFrom(table).select(db.fn.countAll().as("rows")).executeTakeFirstOrThrow();
+  return Number(rows);
+}
+
+export const status = operation({
+  name: "status",
+  description: "Show what is stored, and anything that has gone wrong",
+  input: z.object({}),
+  onlyReads: true,
+  async run(context) {
+    const { host, store } = context;
+    await refresh(context);
+    const agents = await store.db
+      .selectFrom("sessions")
+      .select(({ fn }) => ["agent", fn.countAll().as("sessions"), fn.max("worked_at").as("at")])
+      .groupBy("agent")
+      .execute();
+    return {
+      version,
+      data_dir: host.dataDir,
+      database_bytes: Bun.file(dataPath(host, "database")).size,
+      project: (await currentWorkplace(context))?.project.name ?? null,
+      counts: {
+        projects: await count(store, "projects"),
+        sessions: await count(store, "sessions"),
+        observations: await count(store, "events"),
+        notes: await count(store, "notes"),
+      },
+      spooled: store.isSnapshot ? 0 : spooledNames(host).length,
+      agents: agents.map(({ agent, sessions, at }) => ({
+        agent,
+        sessions: Number(sessions),
+        last_work_at: at ? new Date(at).toISOString() : null,
+      })),
+      problems: recentProblems(host).map(({ at, ...problem }) => ({ ...problem, at: new Date(at).toISOString() })),
+    };
+  },
+});

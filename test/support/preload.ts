@@ -1,0 +1,3 @@
+import { removeWorldsAfterAll } from "./world.ts";
+
+removeWorldsAfterAll();
