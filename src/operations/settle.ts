@@ -1,7 +1,9 @@
+import { indexEvents } from "../search/events.ts";
 import type { Context } from "./context.ts";
 import { refresh } from "./refresh.ts";
 
 /** Folds, and then does everything that a session start does not wait for. */
 export async function settle(context: Context): Promise<void> {
   await refresh(context);
+  await indexEvents(context.store);
 }

@@ -1,5 +1,6 @@
 import type { ColumnDefinitionBuilder, CreateTableBuilder } from "kysely";
 import { randomId } from "../events/ids.ts";
+import { createFullText } from "./full-text.ts";
 import type { Store } from "./store.ts";
 
 type Table = CreateTableBuilder<string, string>;
@@ -150,8 +151,19 @@ async function first(store: Store): Promise<void> {
       ["id"],
     ),
     index(store, "notes", "project_id"),
+    numbered(store, table(store, "indexed_pages", { page_id: "text", project_id: "text", terms: "text" })),
+    index(store, "indexed_pages", "page_id").unique(),
+    index(store, "indexed_pages", "project_id"),
+    table(
+      store,
+      "indexed_sessions",
+      { session_id: "text", project_id: "text", last_seq: "integer", events: "integer" },
+      ["session_id"],
+    ),
+    index(store, "indexed_sessions", "project_id", "events"),
   ];
   for (const statement of statements) await statement.execute();
+  await createFullText(store);
   await store.db.insertInto("meta").values({ key: "origin", value: randomId() }).execute();
 }
 

@@ -73,6 +73,10 @@ export interface Tables {
     bookmark: string | null;
     recognised: Generated<Flag>;
   };
+  /** A page as ranking reads it. `seq` is its row in the full-text index. */
+  indexed_pages: { seq: Generated<number>; page_id: string; project_id: string; terms: string };
+  /** How far each session's events have been indexed, and how many of them had words. */
+  indexed_sessions: { session_id: string; project_id: string; last_seq: number; events: number };
   /** What remains to be derived from a session whose events changed. */
   chores: { kind: Chore; session_id: string };
   /** That `receiver_id` was handed the first `work` events of `source_id`. With no receiver, the user cancelled them. */
