@@ -1,8 +1,8 @@
 // A hook runs on every tool call, so it loads only its own code. Everything else is the command line.
 import { hookArguments } from "./hook/arguments.ts";
+import { keepFilesPrivate } from "./host/umask.ts";
 
-// Whatever we create is private to the user.
-process.umask(0o077);
+keepFilesPrivate();
 
 const args = process.argv.slice(2);
 const hook = hookArguments(args);

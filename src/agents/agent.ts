@@ -2,6 +2,7 @@ import type { Sighting } from "../events/event.ts";
 import type { Environment } from "../host/host.ts";
 import type { Fields } from "./fields.ts";
 import type { Moment } from "./moments.ts";
+import type { Setup } from "./setup.ts";
 import type { TranscriptFormat } from "./transcript.ts";
 
 /** One coding agent. Every hook loads all of these rows, so whatever a hook does not need is imported lazily. */
@@ -12,6 +13,7 @@ export interface Agent {
   aliases: string[];
   hooks?: HookAdapter;
   transcripts?: () => Promise<TranscriptFormat>;
+  setup?: () => Promise<{ setup: Setup }>;
 }
 
 export interface HookAdapter {

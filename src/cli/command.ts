@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { printable } from "../events/markup.ts";
 import { currentHost, type Host } from "../host/host.ts";
 import { type Context, openContext } from "../operations/context.ts";
-import { type Operation, parseInput } from "../operations/operation.ts";
+import { type HostOperation, type Operation, parseInput } from "../operations/operation.ts";
 
 export interface Front<Input extends z.ZodObject, Result> {
   /** Default: the operation's name. */
@@ -17,6 +17,8 @@ export interface Front<Input extends z.ZodObject, Result> {
   show(result: Result): string;
   /** Whether the result deserves a non-zero exit. */
   failed?(result: Result): boolean;
+  /** Goes on from the result with the person who has just read it. Not with `--json`. */
+  followUp?(host: Host, result: Result, input: z.output<Input>): Promise<void>;
 }
 
 /** Stored text can hold terminal escapes, so everything goes out through here. */
@@ -59,8 +61,8 @@ function optionFor(key: string, schema: z.ZodType, short: string | undefined): O
 
 export function addCommand<Input extends z.ZodObject, Result>(
   parent: Command,
-  operation: Operation<Input, Result>,
-  { name = operation.name, positional = [], short = {}, show, failed }: Front<Input, Result>,
+  operation: Operation<Input, Result> | HostOperation<Input, Result>,
+  { name = operation.name, positional = [], short = {}, show, failed, followUp }: Front<Input, Result>,
 ): Command {
   const command = parent.command(name).description(operation.description);
   const shape: Record<string, z.ZodType> = operation.input.shape;
@@ -80,8 +82,12 @@ export function addCommand<Input extends z.ZodObject, Result>(
       ...Object.fromEntries(options.map(({ key, option }) => [key, given[option.attributeName()]])),
       ...Object.fromEntries(positional.map((key, index) => [key, command.processedArgs[index]])),
     });
-    const result = await withContext(hostOf(command), operation.onlyReads, (context) => operation.run(context, input));
+    const host = hostOf(command);
+    const result = await ("runOn" in operation
+      ? operation.runOn(host, input)
+      : withContext(host, operation.onlyReads, (context) => operation.run(context, input)));
     print(given.json ? JSON.stringify(result, null, 2) : show(result));
     if (failed?.(result)) process.exitCode = 1;
+    if (!given.json) await followUp?.(host, result, input);
   });
 }

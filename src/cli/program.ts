@@ -2,11 +2,15 @@ import { Command } from "commander";
 import { description, version } from "../../package.json";
 import { printable } from "../events/markup.ts";
 import { Failure, messageOf } from "../host/failure.ts";
+import { refreshExecutable } from "../install/executable.ts";
+import { hostOf } from "./command.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
+import { addInstallCommands } from "./commands/install.ts";
 import { addStoreCommands } from "./commands/store.ts";
 
 /** In the order of `--help`. */
 const GROUPS: Record<string, (program: Command) => void> = {
+  "Connect agents:": addInstallCommands,
   "Capture:": addCaptureCommands,
   "Store:": addStoreCommands,
 };
@@ -17,6 +21,7 @@ export function buildProgram(): Command {
     .version(version)
     .option("--data-dir <dir>", "Where memory is kept (also AI_MEMORY_DATA_DIR)")
     .configureHelp({ showGlobalOptions: true })
+    .hook("preAction", (_, command) => refreshExecutable(hostOf(command)))
     .showSuggestionAfterError();
   for (const [heading, addCommands] of Object.entries(GROUPS)) addCommands(program.commandsGroup(heading));
   return program;

@@ -11,7 +11,11 @@ const LAYOUT = {
   problems: "problems.log",
   problemsSeen: "problems.seen",
   bin: "bin",
+  receipts: "installed.json",
 } as const;
+
+/** All that `uninstall --purge-data` deletes. */
+export const DATA_NAMES: string[] = Object.values(LAYOUT);
 
 export const dataPath = (host: Host, part: keyof typeof LAYOUT, ...rest: string[]): string =>
   join(host.dataDir, LAYOUT[part], ...rest);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Failure } from "../host/failure.ts";
+import type { Host } from "../host/host.ts";
 import type { Context } from "./context.ts";
 
 /** Something that a user can ask for. The command line, MCP and HTTP are fronts over these. */
@@ -16,7 +17,17 @@ export const operation = <Input extends z.ZodObject, Result>(
   definition: Operation<Input, Result>,
 ): Operation<Input, Result> => definition;
 
-export function parseInput<Input extends z.ZodObject>({ input }: Operation<Input>, raw: unknown): z.output<Input> {
+/** An operation on this machine's own files. The store is not opened for it, so it may be absent or broken. */
+export interface HostOperation<Input extends z.ZodObject, Result>
+  extends Pick<Operation<Input>, "name" | "description" | "input"> {
+  runOn(host: Host, input: z.output<Input>): Promise<Result>;
+}
+
+export const hostOperation = <Input extends z.ZodObject, Result>(
+  definition: HostOperation<Input, Result>,
+): HostOperation<Input, Result> => definition;
+
+export function parseInput<Input extends z.ZodObject>({ input }: { input: Input }, raw: unknown): z.output<Input> {
   const parsed = input.safeParse(raw);
   if (parsed.success) return parsed.data;
   throw new Failure(

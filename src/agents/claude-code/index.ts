@@ -7,6 +7,7 @@ export const claudeCode: Agent = {
   title: "Claude Code",
   aliases: ["claude"],
   transcripts: async () => (await import("./transcript.ts")).format,
+  setup: () => import("./setup.ts"),
   hooks: claudeDialect({
     prompt: promptEvents,
     toolResult: withExitCode,

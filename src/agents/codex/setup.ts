@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { commandLine, shellOn } from "../command-line.ts";
 import type { Setup } from "../setup.ts";
+import { findDistrust } from "./trust.ts";
 
 /** Codex's trust covers these numbers too, so changing one makes every user approve again. It allows an ending 3 s. */
 const TIMEOUT_SECONDS = {
@@ -18,6 +19,7 @@ export const setup: Setup = {
   folder: ({ env, home }) => resolve(env.CODEX_HOME || join(home, ".codex")),
   instructions: "AGENTS.md",
   afterInstall: 'Codex runs no hook until you trust it. Start `codex` and choose "Trust all and continue".',
+  obstacle: ({ host, folder, program }) => findDistrust(host, folder, program),
 
   hooks: ({ host, folder, hook }) =>
     Object.entries(TIMEOUT_SECONDS).map(([event, timeout]) => {

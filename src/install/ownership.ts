@@ -1,0 +1,31 @@
+// The Rust ai-memory installs entries with the same names and nearly the same commands. They are not ours to touch.
+import { Failure } from "../host/failure.ts";
+
+/** Our executable is in `bin` of the data directory, which either has our package's name or is named after it. */
+const OUR_COMMAND = /\/ai-memory-ts\/bin\/ai-memory\b|\/([^/]+)\/bin\/ai-memory\b.{0,200}? --data-dir .*\/\1( |$)/;
+
+function stringsOf(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsOf) : [];
+}
+
+/** Whether this hook, server or plugin calls our executable, however its shell quotes that. */
+export function isOurs(value: unknown): boolean {
+  const words = stringsOf(value).join(" ");
+  return OUR_COMMAND.test(words.replace(/\\+/g, "/").replace(/["',\]\s]+/g, " "));
+}
+
+/** An entry that runs the right command is left as it is, so that a user's own timeout or variables survive. */
+export function isUpToDate(found: unknown, wanted: unknown): boolean {
+  const present = stringsOf(found);
+  const needed = stringsOf(wanted);
+  const sameDataDir = present.includes("--data-dir") === needed.includes("--data-dir");
+  return sameDataDir && needed.every((text) => present.includes(text));
+}
+
+export const nameTaken = (path: string[]): Failure =>
+  new Failure(
+    "conflict",
+    `"${path.join(".")}" belongs to another program, perhaps the Rust ai-memory. ` +
+      "Remove it, or choose another name with `ai-memory install-mcp --name`",
+  );

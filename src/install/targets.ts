@@ -1,0 +1,64 @@
+// The agents that can be connected, and the edits that connect each one on this machine.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Command, Edit, Setup } from "../agents/setup.ts";
+import { AGENTS, agentNamed } from "../agents/table.ts";
+import { Failure } from "../host/failure.ts";
+import { type Host, usualDataDir } from "../host/host.ts";
+import { executablePath } from "./executable.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
+import type { AgentEdit, Part } from "./receipts.ts";
+
+export const SERVER_NAME = "ai-memory";
+
+export interface Target {
+  id: string;
+  title: string;
+  setup: Setup;
+  folder: string;
+  /** Its executable, when that is on PATH. */
+  program?: string;
+}
+
+export async function allTargets(host: Host): Promise<Target[]> {
+  const PATH = host.env.PATH ?? host.env.Path ?? "";
+  const loaded = AGENTS.map(async ({ id, title, setup: load }) => {
+    if (!load) return [];
+    const { setup } = await load();
+    const program = (setup.program && Bun.which(setup.program, { PATH })) || undefined;
+    return [{ id, title, setup, folder: setup.folder(host), program }];
+  });
+  return (await Promise.all(loaded)).flat();
+}
+
+export const isFound = ({ program, folder }: Target): boolean => program !== undefined || existsSync(folder);
+
+/** The agent of this name, which must have `ability` if one is given. */
+export async function targetNamed(host: Host, name: string, ability?: Part | "run"): Promise<Target> {
+  const able = (await allTargets(host)).filter(({ setup }) => !ability || setup[ability]);
+  const agent = agentNamed(name);
+  const target = able.find(({ id }) => id === agent?.id);
+  if (target) return target;
+  const cause = agent ? `This does not work with ${agent.title}` : `There is no agent "${name}"`;
+  throw new Failure("not_found", `${cause}. Choose one of: ${able.map(({ id }) => id).join(", ")}.`);
+}
+
+/** Agents may filter the environment, so an unusual data directory is named in the command. */
+const commandFor = (host: Host, args: string[]): Command => ({
+  command: executablePath(host),
+  args: host.dataDir === usualDataDir(host) ? args : [...args, "--data-dir", host.dataDir],
+});
+
+const kebabCase = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|_/g, "-").toLowerCase();
+
+export const instructionsIn = (file: string): Edit => ({ kind: "passage", file, text: INSTRUCTIONS });
+
+export function editsFor(host: Host, { id, setup, folder }: Target, part: Part, name = SERVER_NAME): AgentEdit[] {
+  const hook = (event: string) => commandFor(host, ["hook", "--event", kebabCase(event), "--agent", id]);
+  const edits = {
+    hooks: () => setup.hooks?.({ host, folder, hook }),
+    mcp: () => setup.mcp?.({ host, folder, name, server: commandFor(host, ["serve", "--transport", "stdio"]) }),
+    instructions: () => (setup.instructions ? [instructionsIn(join(folder, setup.instructions))] : []),
+  }[part]();
+  return (edits ?? []).map((edit) => ({ agent: id, part, edit }));
+}

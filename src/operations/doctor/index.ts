@@ -1,0 +1,55 @@
+import { rmSync } from "node:fs";
+import { z } from "zod";
+import { loadConfig } from "../../host/config.ts";
+import { dataPath, refuseForeignDataDir } from "../../host/data-dir.ts";
+import { messageOf } from "../../host/failure.ts";
+import type { Host } from "../../host/host.ts";
+import { openSqlite } from "../../store/sqlite.ts";
+import type { Context } from "../context.ts";
+import { hostOperation } from "../operation.ts";
+import { refresh } from "../refresh.ts";
+import { checkAgents } from "./agents.ts";
+import { brokenStore, checkExecutable, checkLog, checkSpool, checkStore } from "./data.ts";
+import { type Finding, problem } from "./finding.ts";
+
+/** A broken setting or store is a finding here, where any other operation would stop at it. */
+async function examine(host: Host): Promise<Finding[]> {
+  const findings = [checkExecutable(host), ...checkSpool(host)];
+  const config = await loadConfig(host, (fault) =>
+    findings.push(problem("Settings", messageOf(fault), "Correct it, or remove it to get the default.")),
+  );
+  let context: Context | undefined;
+  try {
+    context = { host, config, store: await openSqlite(host, { onlyReads: true }) };
+    const soundness = await checkStore(context);
+    if (soundness.level !== "ok") return [...(await checkAgents(host, undefined)), ...findings, soundness];
+    await refresh(context).catch((error: unknown) => {
+      findings.push(
+        problem(
+          "Spool",
+          `New events cannot be stored: ${messageOf(error)}`,
+          "Remove the cause. They wait in the spool until then.",
+        ),
+      );
+    });
+    return [...(await checkAgents(host, context)), ...findings, soundness];
+  } catch (error) {
+    return [...(await checkAgents(host, undefined)), ...findings, brokenStore(host, messageOf(error))];
+  } finally {
+    await context?.store.db.destroy();
+  }
+}
+
+export const doctor = hostOperation({
+  name: "doctor",
+  description: "Check that every agent is connected and recording, and say how to fix what is not",
+  input: z.object({
+    clear_log: z.boolean().default(false).describe("First forget the failures that hooks have logged"),
+  }),
+  async runOn(host, { clear_log }) {
+    await refuseForeignDataDir(host);
+    if (clear_log) rmSync(dataPath(host, "problems"), { force: true });
+    const findings = [...(await examine(host)), ...checkLog(host)];
+    return { healthy: findings.every(({ level }) => level !== "problem"), findings };
+  },
+});
