@@ -2,6 +2,7 @@ import { type Config, loadConfig } from "../host/config.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { locate } from "../projects/locate.ts";
+import { freeName, namesFor, projectNamed } from "../projects/names.ts";
 import { findWorkplace, registerWorkplace, type Workplace } from "../projects/registry.ts";
 import { type OpenOptions, openSqlite } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
@@ -12,6 +13,8 @@ export interface Context {
   host: Host;
   store: Store;
   config: Config;
+  /** The MCP client that asks. What it writes is an agent's words, never the user's. */
+  agent?: string;
   /** Tells a waiting person how a long job is going. */
   progress?(message: string): void;
 }
@@ -28,10 +31,16 @@ export async function currentWorkplace({ host, store }: Context): Promise<Workpl
 /** The project with this name, else the current directory's if it has one. */
 export async function findProject(context: Context, name?: string): Promise<Project | undefined> {
   if (name === undefined) return (await currentWorkplace(context))?.project;
-  const projects = await context.store.db.selectFrom("projects").selectAll().execute();
-  const project = projects.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
-  if (!project) throw new Failure("not_found", `There is no project "${name}". \`ai-memory projects\` lists them.`);
-  return project;
+  const project = await projectNamed(context.store, name);
+  if (project || name === (await projectName(context))) return project;
+  throw new Failure("not_found", `There is no project "${name}". \`ai-memory projects\` lists them.`);
+}
+
+/** What `findProject`'s project is called or, where nothing has been recorded yet, will be. */
+export async function projectName({ host, store }: Context, name?: string): Promise<string> {
+  if (name !== undefined) return (await projectNamed(store, name))?.name ?? name;
+  const { place } = await locate(host, host.cwd);
+  return (await findWorkplace(store, host, place))?.project.name ?? freeName(store, ...namesFor(place));
 }
 
 /** Like `findProject`, for callers that have nothing to do without one. */

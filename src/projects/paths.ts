@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 /** One spelling for one Windows path: no `\\?\`, backslashes only, and an upper-case drive letter. */
 export function canonical(path: string, base: string): string {
@@ -15,4 +15,13 @@ export function within(root: string, path: string): string | undefined {
   const inner = relative(root, path);
   const outside = inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner);
   return outside ? undefined : inner.replaceAll(sep, "/");
+}
+
+/** `path` with its symbolic links followed, as far as it exists. This loads node:fs, which a hook should seldom need. */
+export function realPath(path: string): string {
+  try {
+    return process.getBuiltinModule("node:fs").realpathSync.native(path);
+  } catch {
+    return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path));
+  }
 }

@@ -1,16 +1,13 @@
 // Which project a place belongs to. Neither a name nor a remote decides that: both change, and both are shared.
-import { realpathSync } from "node:fs";
-import { basename, join } from "node:path";
-import { clip, oneLine } from "../events/clip.ts";
+import { join } from "node:path";
 import { randomId } from "../events/ids.ts";
-import { redact } from "../events/redact.ts";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Checkout, Project } from "../store/tables.ts";
 import type { Place } from "./locate.ts";
-
-const NAME_MAX_BYTES = 100;
+import { freeName, namesFor } from "./names.ts";
+import { realPath } from "./paths.ts";
 
 export interface Workplace {
   project: Project;
@@ -37,14 +34,6 @@ async function remoteOf({ gitDir }: Place): Promise<string | null> {
     .toLowerCase();
 }
 
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
-
 /** Whether what now stands at a checkout's path carries on from it: `git init` there, a fresh clone, or a restore. */
 async function succeeds(host: Host, place: Place, earlier: Checkout): Promise<boolean> {
   if (!place.fingerprint || !earlier.fingerprint || !earlier.is_repository) return true;
@@ -67,16 +56,10 @@ async function findCheckout({ db }: Store, host: Host, place: Place): Promise<Ch
   return seen[0] && (await succeeds(host, place, seen[0])) ? seen[0] : undefined;
 }
 
-/** Names are unique whatever their case, since each is a folder of the wiki. */
-export async function createProject({ db }: Store, wanted: string): Promise<Project> {
-  const base = clip(oneLine(redact(wanted)), NAME_MAX_BYTES) || "project";
-  const taken = new Set(
-    (await db.selectFrom("projects").select("name").execute()).map(({ name }) => name.toLowerCase()),
-  );
-  let name = base;
-  for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${base}-${count}`;
-  const project = { id: randomId(), name, created_at: Date.now() };
-  await db.insertInto("projects").values(project).execute();
+/** A new project, with the first of these names that is free. */
+export async function createProject(store: Store, ...wanted: string[]): Promise<Project> {
+  const project = { id: randomId(), name: await freeName(store, ...wanted), created_at: Date.now() };
+  await store.db.insertInto("projects").values(project).execute();
   return project;
 }
 
@@ -108,8 +91,7 @@ export function registerWorkplace(store: Store, host: Host, given: Place): Promi
       path: place.path,
       fingerprint: place.fingerprint,
       id: found?.id ?? randomId(),
-      project_id:
-        found?.project_id ?? (await createProject(locked, place.name ?? basename(place.path).replace(/\.git$/, ""))).id,
+      project_id: found?.project_id ?? (await createProject(locked, ...namesFor(place))).id,
       is_repository: place.gitDir ? 1 : 0,
       remote: (await remoteOf(place)) ?? found?.remote ?? null,
       anchor: found?.anchor ?? (place.gitDir ? await head() : null),

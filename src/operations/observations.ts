@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { clip, oneLine } from "../events/clip.ts";
+import type { Event } from "../events/event.ts";
+import { Failure } from "../host/failure.ts";
+import { allEvents } from "../store/events.ts";
+import { findSession } from "../store/sessions.ts";
+import type { Session } from "../store/tables.ts";
+import { type Context, requireProject } from "./context.ts";
+import { operation, scope } from "./operation.ts";
+import { refresh } from "./refresh.ts";
+
+const TITLE_MAX_BYTES = 100;
+
+/** The Rust ai-memory names an observation after the hook that made it. */
+const KINDS_OF_HOOK: Record<string, Event["kind"][]> = {
+  "session-start": ["start"],
+  "user-prompt": ["prompt", "answer"],
+  "post-tool-use": ["command", "edit", "tool", "plan", "todos"],
+  "pre-compact": ["compaction"],
+  stop: ["reply", "stop"],
+  "session-end": ["end"],
+};
+
+export const sessionArgument = z.string().optional().describe("Default: the last ended session");
+
+/** The caller is often itself the newest session, so one that has ended comes first. */
+export async function chosenSession(context: Context, projectName?: string, wanted?: string): Promise<Session> {
+  await refresh(context);
+  const project = await requireProject(context, projectName);
+  if (wanted) return findSession(context.store, project.id, wanted);
+  const worked = context.store.db
+    .selectFrom("sessions")
+    .selectAll()
+    .where("project_id", "=", project.id)
+    .where("work", ">", 0)
+    .orderBy("worked_at", "desc")
+    .limit(1);
+  const session =
+    (await worked.where("ended_at", "is not", null).executeTakeFirst()) ?? (await worked.executeTakeFirst());
+  if (!session) throw new Failure("not_found", `No session has done any work in ${project.name} yet.`);
+  return session;
+}
+
+function bodyOf(event: Event): string {
+  switch (event.kind) {
+    case "start":
+      return event.source;
+    case "answer":
+      return `${event.question}\n${event.text}`;
+    case "command":
+      return `${event.command}\nexit ${event.exit ?? "unknown"}\n${event.output}`.trim();
+    case "edit":
+      return event.paths.join("\n");
+    case "tool":
+      return `${event.name} ${event.target}`.trim();
+    case "todos":
+      return event.items.map(({ status, text }) => `[${status}] ${text}`).join("\n");
+    case "stop":
+      return event.reason;
+    case "end":
+      return "";
+    default:
+      return event.text;
+  }
+}
+
+const cut = (text: string, maxChars: number): string =>
+  text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+
+export const readObservations = operation({
+  name: "read-session",
+  description: "Print what one session did, in order",
+  input: z.object({
+    session_id: sessionArgument,
+    limit: z.number().int().min(1).max(200).default(50).describe("How many"),
+    offset: z.number().int().min(0).default(0).describe("How many to skip"),
+    order: z.enum(["asc", "desc"]).default("asc").describe("desc: newest first"),
+    kinds: z.array(z.string()).optional().describe("Only these: prompt, reply, command, edit, tool, plan…"),
+    query: z.string().optional().describe("Only those with all these words"),
+    body_max_chars: z.number().int().min(200).max(16_384).default(4000).describe("Cut each at this length"),
+    ...scope,
+  }),
+  onlyReads: true,
+  async run(context, { session_id, limit, offset, order, kinds, query = "", body_max_chars, project }) {
+    const session = await chosenSession(context, project, session_id);
+    const wanted = new Set(kinds?.flatMap((kind) => KINDS_OF_HOOK[kind.replaceAll("_", "-")] ?? kind));
+    const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+    const words = fold(query).split(/\s+/).filter(Boolean);
+    const matching = (await allEvents(context.store, session.id))
+      .filter(({ kind }) => wanted.size === 0 || wanted.has(kind))
+      .map((event) => ({ event, body: bodyOf(event) }))
+      .filter(({ body }) => words.every((word) => fold(body).includes(word)));
+    if (order === "desc") matching.reverse();
+    const observations = matching.slice(offset, offset + limit).map(({ event, body }) => ({
+      id: event.id,
+      session_id: session.id,
+      kind: event.kind,
+      title: clip(oneLine(body.split("\n", 1)[0] ?? ""), TITLE_MAX_BYTES),
+      body: cut(body, body_max_chars),
+      created_at: new Date(event.at).toISOString(),
+    }));
+    return { session_id: session.id, agent: session.agent, total: matching.length, offset, limit, order, observations };
+  },
+});
