@@ -11,6 +11,7 @@ const LAYOUT = {
   problems: "problems.log",
   problemsSeen: "problems.seen",
   bin: "bin",
+  wiki: "wiki",
   receipts: "installed.json",
 } as const;
 

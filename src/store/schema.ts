@@ -39,6 +39,69 @@ const index = ({ db }: Store, on: string, ...columns: string[]) =>
 
 const AUTHORSHIP = { origin: "text", author: "text" } as const;
 
+const PAGE_KEY = { project_id: "text", key: "text" } as const;
+
+const wikiTables = (store: Store) => [
+  numbered(
+    store,
+    table(store, "page_versions", {
+      id: "text",
+      ...PAGE_KEY,
+      path: "text",
+      parent_id: "text?",
+      deleted: "integer",
+      digest: "text",
+      writer: "text",
+      sources: "text",
+      at: "number",
+      ...AUTHORSHIP,
+      frontmatter: "text",
+      body: "text",
+    }),
+  ),
+  index(store, "page_versions", "id").unique(),
+  index(store, "page_versions", "project_id", "key"),
+  index(store, "page_versions", "parent_id"),
+  table(store, "page_sources", { source_id: "text", version_id: "text" }, ["source_id", "version_id"]),
+  index(store, "page_sources", "version_id"),
+  numbered(
+    store,
+    table(store, "pages", {
+      ...PAGE_KEY,
+      path: "text",
+      version_id: "text",
+      home: "text",
+      title: "text",
+      kind: "text",
+      tier: "text",
+      pinned: "integer",
+      expires_at: "number?",
+      writer: "text",
+      updated_at: "number",
+      salience: { type: "number", initially: 1 },
+      reads: { type: "integer", initially: 0 },
+      read_at: { type: "number", initially: 0 },
+    }),
+  ),
+  index(store, "pages", "project_id", "key").unique(),
+  index(store, "pages", "project_id", "home"),
+  index(store, "pages", "project_id", "pinned"),
+  table(
+    store,
+    "page_feedback",
+    { id: "text", ...PAGE_KEY, version_id: "text", signal: "text", reason: "text", at: "number", ...AUTHORSHIP },
+    ["version_id", "id"],
+  ),
+  table(
+    store,
+    "page_files",
+    { ...PAGE_KEY, name: "text", stamp: "text", version_id: "text?", claim: "text?", problem: "text?" },
+    ["project_id", "key"],
+  ),
+  table(store, "unmirrored", PAGE_KEY, ["project_id", "key"]),
+  table(store, "wiki_folders", { project_id: "text", folder: "text" }, ["project_id"]),
+];
+
 async function first(store: Store): Promise<void> {
   const statements = [
     table(store, "meta", { key: "text", value: "text" }, ["key"]),
@@ -161,6 +224,7 @@ async function first(store: Store): Promise<void> {
       ["session_id"],
     ),
     index(store, "indexed_sessions", "project_id", "events"),
+    ...wikiTables(store),
   ];
   for (const statement of statements) await statement.execute();
   await createFullText(store);

@@ -1,10 +1,11 @@
 // The rows of both databases. Times are milliseconds since the epoch, and flags are 0 or 1.
 import type { Generated, Selectable } from "kysely";
 import type { Event } from "../events/event.ts";
+import type { PageTables } from "./page-tables.ts";
 
 export type Flag = 0 | 1;
 
-export interface Tables {
+export interface Tables extends PageTables {
   meta: { key: string; value: string };
   projects: { id: string; name: string; created_at: number };
   /** Each place where a project has been seen on this machine. A moved checkout gets a new row with its old `id`. */
