@@ -1,4 +1,5 @@
 // Moves the spool into the store. Any number of processes may do so at once, and any of them may be killed.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { decoded } from "../agents/fields.ts";
 import { idOf } from "../events/ids.ts";
@@ -10,6 +11,7 @@ import { appendEvents, eventRow, RANK } from "../store/append.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { ensureSession } from "./sessions.ts";
 import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
+import { admitRows } from "./store-gate.ts";
 
 /** A file that is still incomplete after this long has lost its writer. */
 const TORN_AFTER_MS = 60_000;
@@ -58,13 +60,16 @@ async function foldSession(store: Store, host: Host, records: Spooled[]): Promis
   const [first] = records;
   if (!first) return undefined;
   const attended = records.findLast((record) => record.attended !== undefined)?.attended;
-  const session_id = await ensureSession(store, host, { ...first, attended });
-  const rows = records.flatMap(({ name, at, sightings, unfinished }) =>
+  const session_id = idOf(first.agent, first.vendorId);
+  const seen = records.flatMap(({ name, at, sightings, unfinished }) =>
     sightings.map(({ event, callId }, index) => {
       const rank = unfinished ? RANK.unfinished : RANK.hook;
       return eventRow({ id: idOf(name, index), session_id, at, position: null, rank }, event, callId);
     }),
   );
+  const rows = await admitRows(store, { sessionId: session_id, startedAt: first.at, project: first }, seen);
+  if (rows.length === 0) return undefined;
+  await ensureSession(store, host, { ...first, attended });
   await appendEvents(store, session_id, rows);
   for (const path of new Set(records.flatMap(({ transcript }) => transcript ?? []))) {
     await store.db

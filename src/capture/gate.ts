@@ -1,17 +1,23 @@
 // The one gate between an agent's records and anything that we write, whether they come by hook or by transcript.
+// This half needs no database, so that a hook can afford it. `store-gate.ts` is the other.
+import { placeKeys } from "../deletion/record.ts";
 import type { Event } from "../events/event.ts";
 import { sanitize } from "../events/sanitize.ts";
 import { stepsOf } from "../events/shell.ts";
+import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { locate, type Place } from "../projects/locate.ts";
 import type { Marker } from "../projects/marker.ts";
 import { canonical, within } from "../projects/paths.ts";
+import { appliesTo, type Pause, readPauses } from "./pauses.ts";
 
 export interface Gate {
   place: Place;
   cwd: string;
   /** False when nothing at all may be captured here. */
   isOpen: boolean;
+  /** Past and present. Whether one covers an event depends on when that happened. */
+  pauses: Pause[];
   /** The event as it may be stored, or nothing. */
   admit(event: Event): Event | undefined;
 }
@@ -37,6 +43,8 @@ export async function gateAt(host: Host, directory: string): Promise<Gate> {
   const { place, markers } = await locate(host, directory);
   const cwd = canonical(directory, host.cwd);
   const isOpen = markers.every((marker) => marker.capture);
+  const everywhere = await readPauses(dataPath(host, "pauses"));
+  const pauses = everywhere.filter((pause) => appliesTo(pause, placeKeys(place)));
   const tests = markers.filter((marker) => marker.ignorePaths.length > 0).map(ignoreTest);
   const isIgnored = (path: string): boolean => path !== "" && tests.some((test) => test(canonical(path, cwd)));
   const relative = (path: string): string => within(place.root, canonical(path, cwd)) ?? canonical(path, cwd);
@@ -61,6 +69,7 @@ export async function gateAt(host: Host, directory: string): Promise<Gate> {
     place,
     cwd,
     isOpen,
+    pauses,
     admit(event) {
       const allowed = isOpen ? withoutIgnored(event) : undefined;
       return allowed && sanitize(allowed);

@@ -16,6 +16,8 @@ export interface Bookmark {
   landmark?: { start: number; hash: string };
   /** Added to offsets, so that what a replaced file holds comes after what the old one did. */
   base: number;
+  /** The time of the first event. */
+  since?: number;
   /** The file's size and time when it was last read to its end. */
   stamp?: string;
 }
@@ -70,6 +72,7 @@ export function identify<Known extends { format: TranscriptFormat }>(
 export function* scan(path: string, format: TranscriptFormat, saved: Bookmark | undefined): Generator<Batch> {
   const stamp = stampOf(path);
   const { base, ...from } = resumable(path, saved);
+  let since = saved?.since;
   const reading: Reading = { header: copyOf(from.header), calls: new Map() };
   let rest = { offset: from.offset, header: from.header, row: undefined as Row | undefined };
   let entries: Scanned[] = [];
@@ -79,11 +82,12 @@ export function* scan(path: string, format: TranscriptFormat, saved: Bookmark | 
 
   const batch = (isLast: boolean): Batch => {
     const { offset, header, row } = rest;
+    since ??= entries[0]?.at;
     const landmark = row ? { start: row.start, hash: hashOf(row.fields) } : from.landmark;
     return {
       entries,
       header: reading.header,
-      bookmark: { offset, header, landmark, base, stamp: isLast ? stamp : undefined },
+      bookmark: { offset, header, landmark, base, since, stamp: isLast ? stamp : undefined },
     };
   };
 

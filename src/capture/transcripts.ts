@@ -1,4 +1,5 @@
 // Brings what transcripts hold into the store, each from where it was last read.
+
 import { basename } from "node:path";
 import { agentNamed } from "../agents/table.ts";
 import type { Header } from "../agents/transcript.ts";
@@ -11,6 +12,7 @@ import { sessionById } from "../store/sessions.ts";
 import { type Store, write } from "../store/store.ts";
 import { type Gate, gateAt } from "./gate.ts";
 import { ensureSession } from "./sessions.ts";
+import { admitRows } from "./store-gate.ts";
 import { type Bookmark, identify, type Scanned, scan, stampOf } from "./transcript-scan.ts";
 
 /** A file of this size with no row that we know is in a format that we do not. */
@@ -71,9 +73,12 @@ export async function readTranscript(
   for (const { entries, header, bookmark } of scan(path, format, saved)) {
     const vendorId = opening.sessionId || basename(path, ".jsonl");
     const sessionId = session?.id ?? idOf(agent, vendorId);
-    const rows = rowsFor(sessionId, gate, transcript, header, entries);
+    const seen = rowsFor(sessionId, gate, transcript, header, entries);
     await write(store, async (locked) => {
       const { db } = locked;
+      const arriving = { sessionId, startedAt: bookmark.since ?? Infinity, project: gate, pauses: gate.pauses };
+      const rows = await admitRows(locked, arriving, seen);
+      if (rows.length === 0 && !(await sessionById(locked, sessionId))) return;
       const at = rows[0]?.at ?? Date.now();
       const attended = header.delegated ? undefined : header.attended;
       if (!session)

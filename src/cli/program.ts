@@ -6,6 +6,7 @@ import { refreshExecutable } from "../install/executable.ts";
 import { hostOf } from "./command.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
 import { addInstallCommands } from "./commands/install.ts";
+import { addPrivacyCommands } from "./commands/privacy.ts";
 import { addServeCommands } from "./commands/serve.ts";
 import { addStoreCommands } from "./commands/store.ts";
 
@@ -13,6 +14,7 @@ import { addStoreCommands } from "./commands/store.ts";
 const GROUPS: Record<string, (program: Command) => void> = {
   "Connect agents:": addInstallCommands,
   "Capture:": addCaptureCommands,
+  "Privacy:": addPrivacyCommands,
   "Store:": addStoreCommands,
   "Serve:": addServeCommands,
 };

@@ -33,6 +33,9 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
   const report = adapter.read(moment, payload, host.env);
   const gate = await gateAt(host, report.cwd ?? host.cwd);
   if (!gate.isOpen) return {};
+  if (gate.pauses.some(({ to }) => to === null)) {
+    return moment === "session-start" ? { notice: "ai-memory: capture is paused. `ai-memory resume` ends that." } : {};
+  }
 
   const sightings = report.sightings.flatMap(({ event: seen, callId }) => {
     const event = report.delegated && seen.kind === "start" ? undefined : gate.admit(seen);

@@ -1,5 +1,6 @@
 import { foldSpool } from "../capture/fold.ts";
 import { catchUp } from "../capture/transcripts.ts";
+import { replayJournal } from "../deletion/apply.ts";
 import { digestSession } from "../handoff/digest.ts";
 import { doChores } from "../store/chores.ts";
 import type { Context } from "./context.ts";
@@ -9,6 +10,7 @@ const LATEST_SESSIONS_WATCHED = 20;
 
 /** Brings the store up to date with the spool and the transcripts: all that a brief needs, and no more. */
 export async function refresh({ host, store }: Context, isOverdue: () => boolean = () => false): Promise<void> {
+  await replayJournal(store, host);
   const heardFrom = await foldSpool(store, host, isOverdue);
   const latest = await store.db
     .selectFrom("sessions")

@@ -1,3 +1,4 @@
+import { scrub } from "../deletion/scrub.ts";
 import { indexEvents } from "../search/events.ts";
 import type { Context } from "./context.ts";
 import { refresh } from "./refresh.ts";
@@ -6,4 +7,5 @@ import { refresh } from "./refresh.ts";
 export async function settle(context: Context): Promise<void> {
   await refresh(context);
   await indexEvents(context.store);
+  await scrub(context.store);
 }

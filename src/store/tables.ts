@@ -78,6 +78,18 @@ export interface Tables extends PageTables {
   indexed_pages: { seq: Generated<number>; page_id: string; project_id: string; terms: string };
   /** How far each session's events have been indexed, and how many of them had words. */
   indexed_sessions: { session_id: string; project_id: string; last_seq: number; events: number };
+  /** `body` is the `Deletion` as JSON. It holds no text. */
+  deletions: {
+    id: string;
+    kind: "session" | "project" | "text";
+    project_id: string | null;
+    at: number;
+    origin: string;
+    author: string;
+    body: string;
+  };
+  /** Sessions and events that may never be stored again. */
+  withheld: { id: string };
   /** What remains to be derived from a session whose events changed. */
   chores: { kind: Chore; session_id: string };
   /** That `receiver_id` was handed the first `work` events of `source_id`. With no receiver, the user cancelled them. */

@@ -1,0 +1,62 @@
+// The half of the gate that needs the database: whatever was deleted stays out, by whichever way it comes.
+// Ask for it inside the transaction that writes, so that no deletion falls in between.
+import { bodyAfterForgetting, forgottenSince } from "../deletion/forgetting.ts";
+import { placeKeys, type Scope } from "../deletion/record.ts";
+import { deletionsOver, scopeOf } from "../deletion/scope.ts";
+import { withoutStatements } from "../deletion/statement.ts";
+import { withheldAmong, withhold } from "../deletion/withheld.ts";
+import type { Place } from "../projects/locate.ts";
+import { type EventRow, RANK } from "../store/append.ts";
+import { sessionById } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import type { Pause } from "./pauses.ts";
+
+const EMPTY_SUMMARY = JSON.stringify({ kind: "compaction", text: "" });
+
+export interface Arriving {
+  sessionId: string;
+  /** The earliest that is known of the session. */
+  startedAt: number;
+  /** Where it belongs, if it has no row yet. */
+  project: { id: string } | { place: Place };
+  pauses?: Pause[];
+}
+
+export const isPurged = async (store: Store, sessionId: string): Promise<boolean> =>
+  (await withheldAmong(store, [sessionId])).size > 0;
+
+/** What may be stored of one session's rows. When nothing may, the session must not be created either. */
+export async function admitRows(store: Store, arriving: Arriving, rows: EventRow[]): Promise<EventRow[]> {
+  const { sessionId, project, pauses = [] } = arriving;
+  const session = await sessionById(store, sessionId);
+  const startedAt = Math.min(arriving.startedAt, session?.started_at ?? Infinity);
+  const scope: Scope = await scopeOf(store, session?.project_id ?? ("id" in project ? project.id : ""));
+  if ("place" in project) scope.places.push(...placeKeys(project.place));
+  const deletions = await deletionsOver(store, scope);
+  const purges = deletions.filter(({ kind }) => kind === "project").map(({ at }) => ({ from: -Infinity, to: at }));
+  const gaps = [...pauses, ...purges];
+  const meetsGap = (start: number, end: number): boolean =>
+    gaps.some(({ from, to }) => end >= from && start <= (to ?? Infinity));
+  const withheld = await withheldAmong(store, [sessionId, ...rows.map(({ id }) => id)]);
+
+  const admitted: EventRow[] = [];
+  const refused: string[] = [];
+  for (const row of rows) {
+    const isOut = withheld.has(sessionId) || withheld.has(row.id) || meetsGap(row.at, row.at);
+    // A summary retells all that came before it.
+    const retellsGap = row.kind === "compaction" && meetsGap(startedAt, row.at);
+    const body = isOut ? undefined : retellsGap ? EMPTY_SUMMARY : bodyAfterForgetting(row, startedAt, deletions);
+    if (body) admitted.push({ ...row, body });
+    // A fork may copy it under a new time.
+    else if (row.rank === RANK.transcript) refused.push(row.id);
+  }
+  await withhold(store, refused);
+  return admitted;
+}
+
+/** What may be stored of a note or a page that was written at `at`. Empty when none of it may. */
+export async function admitText(store: Store, projectId: string | null, text: string, at: number): Promise<string> {
+  const deletions = await deletionsOver(store, await scopeOf(store, projectId ?? ""));
+  if (deletions.some((deletion) => deletion.kind === "project" && deletion.at >= at)) return "";
+  return withoutStatements(text, forgottenSince(deletions, at));
+}

@@ -1,0 +1,89 @@
+import { existsSync, readdirSync } from "node:fs";
+import { z } from "zod";
+import { catchUp } from "../capture/transcripts.ts";
+import { applyDeletions } from "../deletion/apply.ts";
+import type { Erased } from "../deletion/erase.ts";
+import { type Deletion, newDeletion, type Scope } from "../deletion/record.ts";
+import { scopeOf } from "../deletion/scope.ts";
+import { isScrubDue } from "../deletion/scrub.ts";
+import { fingerprintOf } from "../deletion/statement.ts";
+import { randomId } from "../events/ids.ts";
+import { dataPath } from "../host/data-dir.ts";
+import { Failure } from "../host/failure.ts";
+import { RANK } from "../store/append.ts";
+import { findSession } from "../store/sessions.ts";
+import { type Context, requireProject } from "./context.ts";
+import { operation, scope } from "./operation.ts";
+import { refresh } from "./refresh.ts";
+import { settle } from "./settle.ts";
+
+export interface Deleted extends Erased {
+  /** Files that may still hold the text, and that are not ours to change. */
+  copies: string[];
+}
+
+async function carryOut(context: Context, deletions: Deletion[]): Promise<Deleted> {
+  const { host, store } = context;
+  const erased = await applyDeletions(store, host, deletions);
+  await settle(context);
+  const setAside = [dataPath(host, "damaged"), dataPath(host, "replaced")];
+  const copies = setAside.filter((folder) => existsSync(folder) && readdirSync(folder).length > 0);
+  if (await isScrubDue(store)) copies.push(`${dataPath(host, "database")}-wal`);
+  return { ...erased, copies };
+}
+
+async function sessionDeletion({ store, host }: Context, where: Scope, session_id: string): Promise<Deletion> {
+  await catchUp(store, host, [session_id], () => false);
+  const copied = await store.db
+    .selectFrom("events")
+    .select("id")
+    .where("session_id", "=", session_id)
+    .where("rank", "=", RANK.transcript)
+    .execute();
+  return newDeletion(store, where, { kind: "session", session_id, events: copied.map(({ id }) => id) });
+}
+
+/** Removes a statement from all that a project holds, or with no project from everything. It can be said again. */
+export async function forgetText(context: Context, projectId: string | null, text: string): Promise<Deleted> {
+  const { store } = context;
+  const statement = fingerprintOf(text, randomId());
+  await refresh(context);
+  return carryOut(context, [newDeletion(store, await scopeOf(store, projectId), { kind: "text", statement })]);
+}
+
+const confirm = z.boolean().default(false).describe("Delete it. This cannot be undone");
+
+export const purgeSession = operation({
+  name: "purge-session",
+  description: "Delete a session for good, with its notes and pages",
+  input: z.object({ session: z.string().describe("Its id, or the start of it"), ...scope, confirm }),
+  async run(context, input): Promise<Deleted> {
+    await refresh(context);
+    const project = await requireProject(context, input.project);
+    const { id, agent, title } = await findSession(context.store, project.id, input.session);
+    if (!input.confirm) {
+      throw new Failure("invalid", `This deletes the ${agent} session "${title}" for good. Add --confirm to do it.`);
+    }
+    return carryOut(context, [await sessionDeletion(context, await scopeOf(context.store, project.id), id)]);
+  },
+});
+
+export const purgeProject = operation({
+  name: "purge-project",
+  description: "Delete all that is stored about a project, for good",
+  input: z.object({ ...scope, confirm }),
+  async run(context, input): Promise<Deleted> {
+    const { store } = context;
+    await refresh(context);
+    const { id, name } = await requireProject(context, input.project);
+    if (!input.confirm) {
+      throw new Failure("invalid", `This deletes all memory of "${name}" for good. Add --confirm to do it.`);
+    }
+    const where = await scopeOf(store, id);
+    const deletions: Deletion[] = [];
+    for (const session of await store.db.selectFrom("sessions").select("id").where("project_id", "=", id).execute()) {
+      deletions.push(await sessionDeletion(context, where, session.id));
+    }
+    return carryOut(context, [...deletions, newDeletion(store, where, { kind: "project" })]);
+  },
+});
