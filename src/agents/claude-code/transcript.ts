@@ -63,7 +63,7 @@ function readRow(row: Fields, reading: Reading): Entry[] {
 
 export const format: TranscriptFormat = {
   folders: ({ env, home }) => [join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")],
-  glob: "*/{*,*/subagents/*}.jsonl",
+  glob: "**/*.jsonl",
   recognises: (row) => (row.type === "user" || row.type === "assistant") && "content" in fields(row.message),
   read(row, reading) {
     const { header } = reading;
