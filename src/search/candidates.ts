@@ -7,7 +7,8 @@ import { rarity, type Weights } from "./rank.ts";
 
 const CANDIDATES_MIN = 20;
 const CANDIDATES_PER_HIT = 2;
-const READ_MAX_ROUNDS = 10;
+/** A candidate can turn out to be expired, gone or a repeat. */
+const READ_MAX_ROUNDS = 4;
 const ROWS_PER_LOOKUP_MIN = 20;
 /** Many pages hold every word of a query this short, so the index is also asked which of them dwell on the words. */
 const SHORT_QUERY_TERMS = 4;
@@ -80,7 +81,7 @@ export async function candidates<Document>(
   if (collection.size === 0 || query.length === 0) return { documents, weights: new Map() };
   const { weights, worth } = await shortlist(store, collection, query);
   const wanted = Math.max(CANDIDATES_MIN, hits * CANDIDATES_PER_HIT);
-  for (let round = 0; round < READ_MAX_ROUNDS && worth.size > 0 && documents.length < wanted / 2 + 1; round++) {
+  for (let round = 0; round < READ_MAX_ROUNDS && worth.size > 0 && documents.length < hits; round++) {
     documents.push(...(await collection.read(takeBest(worth, wanted))));
   }
   return { documents, weights };

@@ -11,6 +11,9 @@ const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{M}\p{N}_]--[${UNSP
 const ASCII_RUNS = /\w+/g;
 const NOT_IN_A_TERM = /[^\p{L}\p{M}\p{N}]/gu;
 const IDENTIFIER_JOINTS = /_+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=^\p{L}{2,20})(?=\d{1,9}$)/u;
+/** Most words need no folding, and no splitting. */
+const PLAIN_WORD = /^(?:[A-Za-z][a-z]{0,30}|\d{1,30})$/;
+const PLAIN_PART = /^[A-Za-z\d]{1,30}$/;
 const HASH = /^(?=[a-f]{0,7}\d)(?=\d{0,7}[a-f])[\da-f]{8,}$/i;
 
 /** Han characters and Hangul syllables, which can be a word each. */
@@ -20,6 +23,7 @@ export function standsAlone(character: string): boolean {
 }
 
 function termOf(part: string): string {
+  if (PLAIN_PART.test(part)) return englishTerm(part.toLowerCase());
   const plain = part
     .toLowerCase()
     .normalize("NFD")
@@ -30,6 +34,7 @@ function termOf(part: string): string {
 
 /** `getUser` and `get_user` both give the whole and its parts; a commit hash also gives its short form. */
 function termsOfWord(raw: string): string[] {
+  if (PLAIN_WORD.test(raw)) return [englishTerm(raw.toLowerCase())].filter(Boolean);
   const word = raw.normalize("NFKC");
   const parts = HASH.test(word) ? [word.slice(0, SHORT_HASH_CHARS)] : word.split(IDENTIFIER_JOINTS);
   return [...new Set([word, ...parts])].map(termOf).filter((term, at, all) => term && all.indexOf(term) === at);
