@@ -7,12 +7,14 @@ import { hostOf } from "./command.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addPrivacyCommands } from "./commands/privacy.ts";
+import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
 import { addStoreCommands } from "./commands/store.ts";
 
 /** In the order of `--help`. */
 const GROUPS: Record<string, (program: Command) => void> = {
   "Connect agents:": addInstallCommands,
+  "Search:": addSearchCommands,
   "Capture:": addCaptureCommands,
   "Privacy:": addPrivacyCommands,
   "Store:": addStoreCommands,

@@ -1,7 +1,7 @@
 // A deleted row's bytes linger in the index, in pages that were split, and in the write-ahead log.
 
 import { sql } from "kysely";
-import { purgeFullText } from "../store/full-text.ts";
+import { purgeIndex } from "../search/upkeep.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 
@@ -15,7 +15,7 @@ export const isScrubDue = async (store: Store): Promise<boolean> => (await metaV
 export async function scrub(store: Store): Promise<void> {
   const due = await metaValue(store, SCRUB_DUE);
   if (due === undefined || store.isSnapshot) return;
-  await purgeFullText(store);
+  await purgeIndex(store);
   if (store.dialect === "sqlite") {
     await sql`vacuum`.execute(store.db);
     const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(store.db);

@@ -4,7 +4,7 @@ import { codeOf, Failure, messageOf } from "../host/failure.ts";
 import type { Store } from "./store.ts";
 
 /** Each index, and the table whose `seq` numbers its rows. Apart, so that a million events do not slow the pages. */
-const SOURCES = { page_keys: "indexed_pages", event_keys: "events" } as const;
+const SOURCES = { page_keys: "pages", event_keys: "events" } as const;
 
 export type FullTextIndex = keyof typeof SOURCES;
 const INDEXES = Object.keys(SOURCES) as FullTextIndex[];

@@ -222,9 +222,7 @@ async function first(store: Store): Promise<void> {
     ),
     index(store, "deletions", "kind"),
     table(store, "withheld", { id: "text" }, ["id"]),
-    numbered(store, table(store, "indexed_pages", { page_id: "text", project_id: "text", terms: "text" })),
-    index(store, "indexed_pages", "page_id").unique(),
-    index(store, "indexed_pages", "project_id"),
+    table(store, "indexed_pages", { seq: "integer", terms: "text" }, ["seq"]),
     table(
       store,
       "indexed_sessions",

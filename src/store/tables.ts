@@ -74,8 +74,8 @@ export interface Tables extends PageTables {
     bookmark: string | null;
     recognised: Generated<Flag>;
   };
-  /** A page as ranking reads it. `seq` is its row in the full-text index. */
-  indexed_pages: { seq: Generated<number>; page_id: string; project_id: string; terms: string };
+  /** A page as ranking reads it. `seq` is the page's. */
+  indexed_pages: { seq: number; terms: string };
   /** How far each session's events have been indexed, and how many of them had words. */
   indexed_sessions: { session_id: string; project_id: string; last_seq: number; events: number };
   /** `body` is the `Deletion` as JSON. It holds no text. */

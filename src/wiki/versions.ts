@@ -1,5 +1,6 @@
 // Adds and removes versions, and keeps the pages, the search index and the mirror's queue in step with them.
 import { Failure } from "../host/failure.ts";
+import { indexPage, unindexPage } from "../search/page-index.ts";
 import type { PageKey, PageVersion } from "../store/page-tables.ts";
 import { isPage, keyOf, sourcesOf, versionById } from "../store/pages.ts";
 import { batches, type Store, write } from "../store/store.ts";
@@ -47,11 +48,13 @@ async function show(store: Store, path: string, version: PageVersion): Promise<v
     updated_at: at,
     ...facts,
   };
-  await store.db
+  const { seq } = await store.db
     .insertInto("pages")
     .values(row)
     .onConflict((conflict) => conflict.columns(["project_id", "key"]).doUpdateSet(row))
-    .execute();
+    .returning("seq")
+    .executeTakeFirstOrThrow();
+  await indexPage(store, { ...version, ...row, seq });
   await markUnmirrored(store, row);
 }
 
@@ -70,6 +73,7 @@ export async function derivePage(store: Store, page: PageKey): Promise<void> {
     .execute();
   for (const row of shown.filter(({ key }) => !keys.has(key))) {
     await db.deleteFrom("pages").where("seq", "=", row.seq).execute();
+    await unindexPage(store, row.seq);
     await markUnmirrored(store, row);
   }
   for (const [id, path] of wanted) {
