@@ -45,6 +45,7 @@ export interface McpContext {
 
 export interface RunContext {
   host: Host;
+  folder: string;
   brief: string;
   /** A private file that holds the brief until the agent exits. */
   briefFile: string;

@@ -57,6 +57,8 @@ export function changeFile(file: string, apply: boolean, rewrite: (text: string 
     done();
     return change;
   } catch (error) {
-    return { file, action: "none", error: `${file} was left alone: ${messageOf(error)}.` };
+    // The parsers recurse, so the stack is the limit: thousands of levels.
+    const cause = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
+    return { file, action: "none", error: `${file} was left alone: ${cause}.` };
   }
 }

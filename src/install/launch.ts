@@ -12,16 +12,16 @@ const UNSAFE_FOR_SHIMS = /["%^&|<>\r\n]/;
 /** Runs the agent in this terminal until it exits, and returns its exit status. */
 export async function launch(
   host: Host,
-  { setup }: Target,
+  { setup, folder }: Target,
   program: string,
   args: string[],
   brief: string,
 ): Promise<number> {
-  const folder = mkdtempSync(join(tmpdir(), "ai-memory-brief-"));
+  const scratch = mkdtempSync(join(tmpdir(), "ai-memory-brief-"));
   try {
-    const briefFile = join(folder, "brief.md");
+    const briefFile = join(scratch, "brief.md");
     writeFileSync(briefFile, brief);
-    const start = (brief && setup.run?.({ host, brief, briefFile, args })) || { args };
+    const start = (brief && setup.run?.({ host, folder, brief, briefFile, args })) || { args };
     if (/\.(cmd|bat)$/i.test(program) && start.args.some((arg) => UNSAFE_FOR_SHIMS.test(arg))) {
       throw new Failure(
         "invalid",
@@ -37,6 +37,6 @@ export async function launch(
     for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
     return await child.exited;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    rmSync(scratch, { recursive: true, force: true });
   }
 }

@@ -1,17 +1,18 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { DATA_NAMES } from "../host/data-dir.ts";
+import { DATA_NAMES, dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { removeExecutable } from "./executable.ts";
 import { removeEmptyFolders } from "./user-file.ts";
 
 /** Deletes only what we put there, by name: `--data-dir` may have been a folder that holds other things too. */
 export function purgeData(host: Host): void {
+  const isOurs = (["database", "spool"] as const).some((part) => existsSync(dataPath(host, part)));
   removeExecutable(host);
   const names = DATA_NAMES.filter((name) => name !== "bin").flatMap((name) =>
     ["", "-wal", "-shm", ".old"].map((end) => name + end),
   );
-  for (const name of existsSync(host.dataDir) ? readdirSync(host.dataDir) : []) {
+  for (const name of isOurs ? readdirSync(host.dataDir) : []) {
     if (names.includes(name)) rmSync(join(host.dataDir, name), { recursive: true, force: true, maxRetries: 5 });
   }
   removeEmptyFolders([host.dataDir]);

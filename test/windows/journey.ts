@@ -101,7 +101,7 @@ test("what was captured can be searched", () => {
 
 test("an upgrade replaces the executable while the MCP server runs from it", async () => {
   const { command, args } = readJson(".claude.json").mcpServers["ai-memory"];
-  const server = Bun.spawn([command, ...args], { cwd: project, env, stdin: "pipe" });
+  await using server = Bun.spawn([command, ...args], { cwd: project, env, stdin: "pipe" });
   const replies = server.stdout.pipeThrough(new TextDecoderStream()).getReader();
   async function ask(id, method, params) {
     server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);

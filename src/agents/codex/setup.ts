@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { commandLine, shellOn } from "../command-line.ts";
 import type { Setup } from "../setup.ts";
+import { readConfig } from "./config.ts";
 import { findDistrust } from "./trust.ts";
 
 /** Codex's trust covers these numbers too, so changing one makes every user approve again. It allows an ending 3 s. */
@@ -32,5 +33,9 @@ export const setup: Setup = {
     { kind: "entry", file: join(folder, "config.toml"), path: ["mcp_servers", name], value: { ...server } },
   ],
 
-  run: ({ brief, args }) => ({ args: ["-c", `developer_instructions=${JSON.stringify(brief)}`, ...args] }),
+  run({ folder, brief, args }) {
+    // The flag replaces the user's own setting, so that is passed along.
+    const instructions = [brief, readConfig(folder)?.developer_instructions].filter(Boolean).join("\n\n");
+    return { args: ["-c", `developer_instructions=${JSON.stringify(instructions)}`, ...args] };
+  },
 };

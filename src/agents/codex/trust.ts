@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Host } from "../../host/host.ts";
 import type { Obstacle } from "../setup.ts";
+import { readConfig } from "./config.ts";
 
 const DEADLINE_MS = 10_000;
 
@@ -19,8 +20,6 @@ const Listing = z.object({
     ),
   }),
 });
-
-const Approvals = z.object({ hooks: z.object({ state: z.record(z.string(), z.unknown()) }) });
 
 const UNTRUSTED: Obstacle = {
   problem: "Codex skips the hooks until you trust them.",
@@ -52,19 +51,12 @@ async function listHooks(host: Host, program: string) {
 }
 
 /** Without Codex to ask, all that can be known is whether anything in the file was ever approved. */
-async function wasEverApproved(folder: string): Promise<boolean> {
-  const config = await Bun.file(join(folder, "config.toml"))
-    .text()
-    .then(Bun.TOML.parse)
-    .catch(() => undefined);
-  return Object.keys(Approvals.safeParse(config).data?.hooks.state ?? {}).some((key) =>
-    key.startsWith(join(folder, "hooks.json")),
-  );
-}
+const wasEverApproved = (folder: string): boolean =>
+  Object.keys(readConfig(folder)?.hooks?.state ?? {}).some((key) => key.startsWith(join(folder, "hooks.json")));
 
 export async function findDistrust(host: Host, folder: string, program?: string): Promise<Obstacle | undefined> {
   const listing = program ? await listHooks(host, program).catch(() => undefined) : undefined;
-  if (!listing) return (await wasEverApproved(folder)) ? undefined : UNTRUSTED;
+  if (!listing) return wasEverApproved(folder) ? undefined : UNTRUSTED;
   const ours = listing.hooks.filter(({ command }) => command?.includes("ai-memory"));
   if (ours.length === 0) {
     const fix = `Correct ${join(folder, "hooks.json")}, and check that config.toml does not turn hooks off.`;
