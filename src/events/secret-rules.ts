@@ -1,3 +1,5 @@
+import { isAssignedSecret, isCode, isPlaceholder, looksGenerated, looksRandom } from "./secret-values.ts";
+
 /**
  * What counts as a secret. A rule is compiled and run only on text that holds one of its hints, so a hook pays for
  * almost none. Each pattern starts at a literal, and its unbounded runs cannot be entered twice: time stays linear.
@@ -15,13 +17,6 @@ export interface SecretRule {
 /** Not in the middle of a word, where `task-…` would look like `sk-…`. Escaped separators count as separators. */
 const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
 
-/** Random strings have digits or many capitals. `sk-learn-pipeline-example` has neither. */
-const looksRandom = (value: string): boolean =>
-  value
-    .split(/[-_]/)
-    .some((part) => part.length >= 16 || (part.length >= 6 && /\d/.test(part) && /[a-z]/i.test(part))) ||
-  /[A-Z].{0,9}[A-Z].{0,9}[A-Z]/.test(value);
-
 /** Tokens made of one of `prefixes` and a `body`. */
 const prefixed = (prefixes: string, body: string, confirm?: SecretRule["confirm"]): SecretRule => ({
   hints: prefixes.toLowerCase().split(" "),
@@ -29,42 +24,24 @@ const prefixed = (prefixes: string, body: string, confirm?: SecretRule["confirm"
   confirm,
 });
 
-const isPlaceholder = (value: string): boolean =>
-  /^(?:\$[{(A-Z_]|\$[a-z_]+$|%[A-Z_]+%|%s$|\{|<|\[|[*x.…•]+$|(?:your|my)[-_ ][a-z_ -]+$)/.test(value);
-
-const isCode = (value: string): boolean =>
-  /^[!&*]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[([<]/.test(value) ||
-  /^[A-Za-z_$]+(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$/.test(value) ||
-  (/^(?:[(=>|~/]|\.\.?\/)/.test(value) && !/^\/[\w+/]{30,}=*$/.test(value)) ||
-  /^&?(?:str|string|bytes|int|number|bool(?:ean)?|text|any|unknown|true|false|null|nil|none|undefined|await|new|required|optional|varchar)$/i.test(
-    value,
-  ) ||
-  /^[A-Za-z_]*(?:[Pp]ass(?:word|wd)?|[Ss]ecret|[Tt]oken|[Kk]ey|PASSWORD|SECRET|TOKEN|KEY)(?:_?[A-Z][a-z]+|_[a-z]+)?$/.test(
-    value,
-  );
-
-/** In `name = value`, whether the value is the secret itself, and not code, a type or the start of a sentence. */
-function isAssignedSecret(value: string, { name = "", sign = "", quote, after }: Record<string, string | undefined>) {
-  if (isPlaceholder(value)) return false;
-  const isPassword = /pass|pwd|secret/i.test(name);
-  if (quote)
-    return isPassword || (value.length >= 8 && !value.includes(" ") && (/\d/.test(value) || value.length >= 16));
-  if (isCode(value)) return false;
-  if (sign === "=") return isPassword || value.length >= 8;
-  if (/^[A-Za-z_]+[.:]?$/.test(value)) return after === undefined && (isPassword || value.length >= 20);
-  return value.length >= (isPassword ? 4 : 8);
-}
-
 const NAME =
   "(?<name>pass(?:word|wd|phrase)|[_.]pass|[_.]pwd|;pwd|secret(?:[_-]?key)?(?:_base)?|token|_auth|credentials?|" +
-  "(?:api|access|private|account|signing|encryption|master|license|auth|app|client)[_-]?key)";
+  "(?:api|access|private|account|signing|encryption|master|license|auth|app|client|subscription)[_-]?key)" +
+  "(?:_(?:\\d{1,2}|prod(?:uction)?|staging|dev|test|live|old|new))?";
 const NAME_HINTS = ["pass", "pwd", "secret", "token", "key", "_auth", "credential"];
-const SIGN = String.raw`(?:\\?["'\x60]\]?)?(?<sign>[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})`;
+const SIGN = String.raw`(?:\\?["'\x60]\]?|\*\*|: ?str(?:ing)?(?= =))?(?<sign>[ \t]{0,40}(?::=|=>|:\*\* |[:=：]|\n[ \t]{1,40}value:)[ \t]{0,40})`;
+
+const KEY_HEADER = "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
 
 export const SECRET_RULES: SecretRule[] = [
   {
     hints: ["private key"],
-    pattern: "(?<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z0-9 ]{1,50}-----|$))",
+    pattern: `(?<secret>${KEY_HEADER}[^-]*(?:-(?!----)[^-]*){0,40}-----END [A-Z0-9 ]{1,50}-----)`,
+  },
+  {
+    // A key whose last line was cut off. Its first line alone is only a mention.
+    hints: ["private key"],
+    pattern: String.raw`(?<secret>${KEY_HEADER}(?:\s{1,9}[A-Z][\w-]{1,20}: [^\n]{1,100}){0,4}(?:(?:\\[nr]|[\s"',>#:|→\d+]){1,30}[A-Za-z0-9+/=]{20,}){1,400})`,
   },
   {
     // The body of a key whose first line was cut off.
@@ -81,6 +58,9 @@ export const SECRET_RULES: SecretRule[] = [
   prefixed("npm_ hf_ gsk_ r8_ xai- pplx- nvapi- dapi sbp_ lin_api_ ntn_ figd_ rubygems_", "[A-Za-z0-9]{28,}"),
   prefixed("shpat_ shpss_ shpca_ dop_v1_ doo_v1_ dckr_pat_ sntrys_ sntryu_ sb_secret_", String.raw`[\w=-]{24,}`),
   prefixed("pypi-AgE ATATT3 PMAK- tskey- hvs. dp.pt. dp.st. pscale_ sq0atp- sq0csp-", String.raw`[\w.=-]{22,}`),
+  prefixed("tvly- pcsk_ napi_ ABSK fo1_ fm2_ nfp_ pul- ops_eyJ lsv2_ xkeysib- ATBB sgp_", String.raw`[\w+/=-]{28,}`, looksGenerated),
+  { hints: [".atlasv1."], pattern: String.raw`\.atlasv1\.(?<secret>[\w=-]{40,})` },
+  { hints: ["q~"], pattern: String.raw`(?<secret>[\w~.]{3}\dQ~[\w~.-]{31,})` },
   prefixed("AGE-SECRET-KEY-1", "[A-Z0-9]{40,}"),
   prefixed("SG.", String.raw`[\w-]{16,32}\.[\w-]{30,}`),
   {
@@ -127,10 +107,34 @@ export const SECRET_RULES: SecretRule[] = [
     confirm: (value, groups) => !/^["'\x60]/.test(value) && isAssignedSecret(value, groups),
   },
   {
+    // An environment variable's value runs to the next space, whatever punctuation it has.
+    hints: ["pass", "secret"],
+    pattern: String.raw`(?:PASS(?:WORD|WD|PHRASE)?|SECRET)=(?<secret>[^\s"'\x60\\;]{6,})`,
+    confirm: (value) => !isPlaceholder(value) && !isCode(value),
+  },
+  {
     hints: NAME_HINTS,
-    pattern: String.raw`${NAME}${SIGN}(?<secret>[!#-&(*+\-./-:<-[\]-_a-|~]+)(?=(?<after>[,)]| [a-z])?)`,
+    pattern: String.raw`${NAME}${SIGN}(?<secret>[!#-&(*+\-./-:<-[\]-_a-|~]+)(?=(?<after>[,);]| [a-z|])?)`,
     ignoreCase: true,
     confirm: isAssignedSecret,
+  },
+  {
+    hints: ["key", '"auth"'],
+    pattern: String.raw`(?:[A-Z]_KEY|-key-data|"auth)${SIGN}["']?(?<secret>[\w+/=-]{20,})`,
+    confirm: looksGenerated,
+  },
+  {
+    hints: ["</"],
+    pattern: String.raw`${NAME}>(?<secret>[^\s<]{4,200})</`,
+    ignoreCase: true,
+    confirm: (value) => !isPlaceholder(value),
+  },
+  {
+    // SQL, .netrc and `aws configure` put only a space between the name and the value.
+    hints: ["password ", "identified by ", "_access_key "],
+    pattern: String.raw`(?:(?:password|identified by) (?=')|login [^\s]{1,100}\s{1,9}password |_access_key )(?<quote>')?(?<secret>[^\s'"=:]{4,})`,
+    ignoreCase: true,
+    confirm: (value, { quote }) => !isPlaceholder(value) && (Boolean(quote) || /\d/.test(value)),
   },
   {
     hints: ["--pass", "-token", "-secret", "-key"],
@@ -157,6 +161,7 @@ export const SECRET_RULES: SecretRule[] = [
   {
     hints: [
       "パスワード",
+      "passwordは",
       "パスフレーズ",
       "暗証番号",
       "トークン",
@@ -169,7 +174,7 @@ export const SECRET_RULES: SecretRule[] = [
       "令牌",
       "비밀번호",
     ],
-    pattern: String.raw`(?:(?<password>パスワード|パスフレーズ|暗証番号|密码|密碼|비밀번호)|トークン|キー|シークレット|密钥|金鑰|令牌)[ 　]{0,3}(?<sign>[:：=＝]|[はがを是为為는][、:：]?)[ 　]{0,3}(?<quote>[「『“"'\x60])?(?<secret>[!#-&(-_a-~]{4,})`,
+    pattern: String.raw`(?:(?<password>[Pp]assword(?=は)|パスワード|パスフレーズ|暗証番号|密码|密碼|비밀번호)|トークン|キー|シークレット|密钥|金鑰|令牌)[ 　]{0,3}(?<sign>[:：=＝]|[はがを是为為는][、:：]?)[ 　]{0,3}(?<quote>[「『“"'\x60])?(?<secret>[!#-&(-_a-~]{4,})`,
     confirm: (value, { password, sign = "", quote }) =>
       !isPlaceholder(value) &&
       !isCode(value) &&
