@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { printable } from "../src/events/markup.ts";
 import { redact } from "../src/events/redact.ts";
 import { sanitize } from "../src/events/sanitize.ts";
@@ -21,12 +21,16 @@ test("masking twice changes nothing more", () => {
 
 test("a secret is found through colours, and wherever a long text is cut", () => {
   const [{ text, secret } = { text: "", secret: "" }] = SECRETS;
-  expect(redact(text.replace(secret, `\x1b[1m${secret.slice(0, 9)}\x1b[0m${secret.slice(9)}`))).toBe("use [REDACTED] here");
+  expect(redact(text.replace(secret, `\x1b[1m${secret.slice(0, 9)}\x1b[0m${secret.slice(9)}`))).toBe(
+    "use [REDACTED] here",
+  );
   for (const edge of [1000, 4000, 10_900, 32_768]) {
     for (let padding = edge - 70; padding < edge + 10; padding += 7) {
       const long = `${"a ".repeat(edge).slice(0, padding)} ${text} ${"b ".repeat(40_000)}`;
       expect(leaks(secret, JSON.stringify(sanitize({ kind: "prompt", text: long })))).toBe(false);
-      expect(leaks(secret, JSON.stringify(sanitize({ kind: "command", command: long, exit: 1, output: long })))).toBe(false);
+      expect(leaks(secret, JSON.stringify(sanitize({ kind: "command", command: long, exit: 1, output: long })))).toBe(
+        false,
+      );
     }
   }
 });
@@ -76,7 +80,10 @@ test("<private> spans are dropped, nested, unclosed or in any case", () => {
 });
 
 test("printable text holds no control character or broken pair", () => {
-  const unit = fc.oneof(fc.constantFrom("\x1b", "[", "]", "0m", "\x07", "\x9b", "\r", "\ud83d"), fc.string({ unit: "binary" }));
+  const unit = fc.oneof(
+    fc.constantFrom("\x1b", "[", "]", "0m", "\x07", "\x9b", "\r", "\ud83d"),
+    fc.string({ unit: "binary" }),
+  );
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(printable(text)).not.toMatch(/(?![\t\n])\p{Cc}|\p{Cs}/u);
@@ -86,9 +93,12 @@ test("printable text holds no control character or broken pair", () => {
 });
 
 // At this size a pattern that is quadratic runs for minutes, and the test times out.
-test("a megabyte of any one near-miss is redacted", () => {
-  const units = ["sk-", "eyJ", "eyJaaaaaaaa.", "://a:", "password=", 'token="', "password: a.", "A".repeat(41) + "\n"];
+test("a secret is still found after a megabyte of near-misses", () => {
+  const units = ["sk-", "eyJ", "eyJaaaaaaaa.", "://a:", "password=", 'token="', "password: a.", `${"A".repeat(41)}\n`];
   units.push("-----BEGIN PRIVATE KEY-----", "mysql ", "<private ", "bearer ", "SG.", "1", " ", "-", "a", "\x1b]");
   const hints = " -----END @ :AA password= private key curl ";
-  for (const unit of units) expect(redact(`password=${unit.repeat(2 ** 20 / unit.length)}${hints}`)).toBeString();
+  for (const unit of units) {
+    const text = `token=${unit.repeat(2 ** 20 / unit.length)}\x07${hints}\nDB_PASSWORD=swordfish`;
+    expect(redact(text).slice(-22)).toBe("DB_PASSWORD=[REDACTED]");
+  }
 });

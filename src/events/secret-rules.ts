@@ -58,7 +58,11 @@ export const SECRET_RULES: SecretRule[] = [
   prefixed("npm_ hf_ gsk_ r8_ xai- pplx- nvapi- dapi sbp_ lin_api_ ntn_ figd_ rubygems_", "[A-Za-z0-9]{28,}"),
   prefixed("shpat_ shpss_ shpca_ dop_v1_ doo_v1_ dckr_pat_ sntrys_ sntryu_ sb_secret_", String.raw`[\w=-]{24,}`),
   prefixed("pypi-AgE ATATT3 PMAK- tskey- hvs. dp.pt. dp.st. pscale_ sq0atp- sq0csp-", String.raw`[\w.=-]{22,}`),
-  prefixed("tvly- pcsk_ napi_ ABSK fo1_ fm2_ nfp_ pul- ops_eyJ lsv2_ xkeysib- ATBB sgp_", String.raw`[\w+/=-]{28,}`, looksGenerated),
+  prefixed(
+    "tvly- pcsk_ napi_ ABSK fo1_ fm2_ nfp_ pul- ops_eyJ lsv2_ xkeysib- ATBB sgp_",
+    String.raw`[\w+/=-]{28,}`,
+    looksGenerated,
+  ),
   { hints: [".atlasv1."], pattern: String.raw`\.atlasv1\.(?<secret>[\w=-]{40,})` },
   { hints: ["q~"], pattern: String.raw`(?<secret>[\w~.]{3}\dQ~[\w~.-]{31,})` },
   prefixed("AGE-SECRET-KEY-1", "[A-Z0-9]{40,}"),

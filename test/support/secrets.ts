@@ -7,7 +7,7 @@ const draw = (length: number) =>
     .update(String(drawn++))
     .digest("base64")
     .replace(/[+/=]/g, "")}`.slice(0, length);
-const hex = (length: number) => Buffer.from(draw(length + 3).slice(3)).toString("hex").slice(0, length - 1) + "e";
+const hex = (length: number) => createHash("sha256").update(draw(20)).digest("hex").slice(0, length);
 
 /** `§` in the text stands for the secret. */
 const planted = (text: string, secret: string) => ({ text: text.replace("§", () => secret), secret });
@@ -24,7 +24,7 @@ export const SECRETS = [
   token(`SG.${draw(22)}.`, draw(43)),
   token("123456789:AA", draw(33)),
   token(`${draw(14)}.atlasv1.`, draw(64)),
-  token(`abc8Q~`, draw(34)),
+  token("abc8Q~", draw(34)),
   token(`eyJhbGciOiJIUzI1NiJ9.eyJ${draw(30)}.`, draw(43)),
   token("https://hooks.slack.com/services/T0000/B0000/", draw(24)),
   planted(`${pem("RSA ", "BEGIN")}\n${draw(64)}\n§\n${pem("RSA ", "END")}`, draw(64)),
