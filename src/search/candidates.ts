@@ -10,8 +10,7 @@ const CANDIDATES_PER_HIT = 2;
 /** A candidate can turn out to be expired, gone or a repeat. */
 const READ_MAX_ROUNDS = 4;
 const ROWS_PER_LOOKUP_MIN = 20;
-/** Many pages hold every word of a query this short, so the index is also asked which of them dwell on the words. */
-const SHORT_QUERY_TERMS = 4;
+const SHORT_QUERY_TERMS = 5;
 
 export interface Collection<Document> {
   index: FullTextIndex;
@@ -23,36 +22,55 @@ export interface Collection<Document> {
   read(seqs: number[]): Promise<Document[]>;
 }
 
-async function shortlist(store: Store, { index, shelves, size, budgetRows }: Collection<unknown>, query: QueryTerm[]) {
-  const terms = query.map(({ term }) => term);
-  const isShort = index === "page_keys" && terms.length <= SHORT_QUERY_TERMS;
-  // Asking for all terms at once finds an old document that the newest rows of each would miss.
-  const groups = [...terms.map((term) => [term]), terms, ...(isShort ? terms.map((term) => [prominent(term)]) : [])];
-  const limit = Math.max(ROWS_PER_LOOKUP_MIN, Math.floor(budgetRows / (groups.length * shelves.length)));
-  const keys = groups.flatMap((group) => shelves.map((shelf) => keysOf(group, shelf)));
-  const found = await findRows(store, index, keys, limit);
-  const rowsOf = (group: number) =>
-    ([] as number[]).concat(...found.slice(group * shelves.length, (group + 1) * shelves.length));
+interface Lookup {
+  /** The terms that a row must hold, all of them. */
+  keys: string[];
+  /** The terms whose weights it then earns. */
+  earns: string[];
+  /** Whether that is enough to make it a candidate. */
+  admits: boolean;
+}
 
-  const weights = new Map<string, number>();
+/** What to ask the index besides each term alone. In a long query the rare terms decide without help. */
+function tieBreakers(index: FullTextIndex, terms: string[]): Lookup[] {
+  if (terms.length > SHORT_QUERY_TERMS) return [];
+  return [
+    // An old document with every term can be missing from the newest rows of each.
+    ...(terms.length > 1 ? [{ keys: terms, earns: terms, admits: true }] : []),
+    // Many pages can hold every term, and few are about them.
+    ...(index === "page_keys" ? terms.map((term) => ({ keys: [prominent(term)], earns: [term], admits: false })) : []),
+  ];
+}
+
+async function shortlist(store: Store, { index, shelves, size, budgetRows }: Collection<unknown>, query: QueryTerm[]) {
+  const lookups: Lookup[] = [
+    ...query.map(({ term, fragment }) => ({ keys: [term], earns: [term], admits: !fragment })),
+    ...tieBreakers(
+      index,
+      query.map(({ term }) => term),
+    ),
+  ];
+  const groups = lookups.flatMap(({ keys }) => shelves.map((shelf) => keysOf(keys, shelf)));
+  const found = await findRows(
+    store,
+    index,
+    groups,
+    Math.max(ROWS_PER_LOOKUP_MIN, Math.floor(budgetRows / groups.length)),
+  );
+  const rowsOf = (at: number) =>
+    ([] as number[]).concat(...found.slice(at * shelves.length, (at + 1) * shelves.length));
+
+  const weights = new Map(query.map(({ term, weight }, at) => [term, weight * rarity(size, rowsOf(at).length)]));
   const worth = new Map<number, number>();
-  const lists = query.map(({ term, weight, fragment }, at) => {
-    const rows = rowsOf(at);
-    weights.set(term, weight * rarity(size, rows.length));
-    return { term, fragment, rows };
-  });
-  const credit = (rows: number[], term: string, admits: boolean) => {
-    const weight = weights.get(term) ?? 0;
-    for (const seq of rows) {
+  for (const [at, { earns, admits }] of [...lookups.entries()].sort(
+    (a, b) => Number(b[1].admits) - Number(a[1].admits),
+  )) {
+    const earned = earns.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+    for (const seq of rowsOf(at)) {
       const before = worth.get(seq);
-      if (admits || before !== undefined) worth.set(seq, (before ?? 0) + weight);
+      if (admits || before !== undefined) worth.set(seq, (before ?? 0) + earned);
     }
-  };
-  for (const { term, rows, fragment } of lists) if (!fragment) credit(rows, term, true);
-  for (const { term, rows, fragment } of lists) if (fragment) credit(rows, term, false);
-  const whole = [...weights.values()].reduce((sum, weight) => sum + weight, 0);
-  for (const seq of rowsOf(terms.length)) worth.set(seq, whole);
-  if (isShort) for (const [at, term] of terms.entries()) credit(rowsOf(terms.length + 1 + at), term, false);
+  }
   return { weights, worth };
 }
 

@@ -24,6 +24,8 @@ function sqlite(name: FullTextIndex): Statements {
     create: [
       sql`create virtual table ${index}
           using fts5(keys, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_^'")`,
+      // Each write adds a segment, and a lookup visits them all. Pages come one at a time, and are cheap to merge.
+      ...(name === "page_keys" ? [sql`insert into ${index} (${index}, rank) values ('crisismerge', 3)`] : []),
     ],
     put: (rows) => sql`replace into ${index} (rowid, keys) select cast(key as integer), value from json_each(${rows})`,
     find: (groups, limit) => sql`
