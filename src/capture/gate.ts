@@ -8,7 +8,7 @@ import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { locate, type Place } from "../projects/locate.ts";
 import type { Marker } from "../projects/marker.ts";
-import { canonical, within } from "../projects/paths.ts";
+import { canonical, realPath, within } from "../projects/paths.ts";
 import { appliesTo, type Pause, readPauses } from "./pauses.ts";
 
 export interface Gate {
@@ -46,8 +46,15 @@ export async function gateAt(host: Host, directory: string): Promise<Gate> {
   const everywhere = await readPauses(dataPath(host, "pauses"));
   const pauses = everywhere.filter((pause) => appliesTo(pause, placeKeys(place)));
   const tests = markers.filter((marker) => marker.ignorePaths.length > 0).map(ignoreTest);
-  const isIgnored = (path: string): boolean => path !== "" && tests.some((test) => test(canonical(path, cwd)));
-  const relative = (path: string): string => within(place.root, canonical(path, cwd)) ?? canonical(path, cwd);
+  const isIgnored = (path: string): boolean => path !== "" && tests.some((test) => test(absolute(path)));
+  const relative = (path: string): string => within(place.root, absolute(path)) ?? absolute(path);
+
+  /** A path that seems to lie outside the project may lead into it through a link. */
+  function absolute(path: string): string {
+    const spelled = canonical(path, cwd);
+    const real = within(place.root, spelled) === undefined ? realPath(spelled) : spelled;
+    return within(place.root, real) === undefined ? spelled : real;
+  }
 
   function withoutIgnored(event: Event): Event | undefined {
     switch (event.kind) {
@@ -55,7 +62,9 @@ export async function gateAt(host: Host, directory: string): Promise<Gate> {
         return { ...event, paths: event.paths.filter((path) => !isIgnored(path)).map(relative) };
       case "tool":
         if (isIgnored(event.target)) return undefined;
-        return event.target.startsWith(place.root) ? { ...event, target: relative(event.target) } : event;
+        return [place.root, cwd].some((folder) => event.target.startsWith(folder))
+          ? { ...event, target: relative(event.target) }
+          : event;
       case "command": {
         const words = tests.length > 0 ? stepsOf(event.command).flatMap((step) => step.words) : [];
         return words.some((word) => isIgnored(word.replace(/^(?:\d?[<>]+|--?[\w-]+=)/, ""))) ? undefined : event;

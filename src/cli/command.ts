@@ -47,14 +47,17 @@ export async function withContext<Result>(
   }
 }
 
-/** The type beneath `.optional()` and `.default()`. */
-const typeOf = (schema: z.core.$ZodType): string =>
-  "innerType" in schema._zod.def ? typeOf(schema._zod.def.innerType as z.core.$ZodType) : schema._zod.def.type;
+/** The schema beneath `.optional()` and `.default()`. */
+const bare = (schema: z.core.$ZodType): z.core.$ZodType =>
+  "innerType" in schema._zod.def ? bare(schema._zod.def.innerType as z.core.$ZodType) : schema;
+
+const typeOf = (schema: z.core.$ZodType): string => bare(schema)._zod.def.type;
 
 function optionFor(key: string, schema: z.ZodType, short: string | undefined): Option {
   const type = typeOf(schema);
   const flags = `${short ? `-${short}, ` : ""}--${key.replaceAll("_", "-")}${type === "boolean" ? "" : ` <${type === "number" ? "n" : "value"}>`}`;
   const option = new Option(flags, schema.description);
+  if (type === "enum") return option.choices([...(bare(schema)._zod.values ?? [])].map(String));
   if (type === "number") return option.argParser(Number);
   return type === "array" ? option.argParser((value, earlier: string[] = []) => [...earlier, value]) : option;
 }
@@ -75,6 +78,8 @@ export function addCommand<Input extends z.ZodObject, Result>(
     .filter(([key]) => !positional.includes(key as never))
     .map(([key, schema]) => ({ key, option: optionFor(key, schema, short[key as keyof typeof short]) }));
   for (const { option } of options) command.addOption(option);
+  // Scripts written for the Rust ai-memory pass this. There is only one.
+  if ("run" in operation && !("workspace" in shape)) command.addOption(new Option("--workspace <name>").hideHelp());
 
   return command.option("--json", "Print the result as JSON").action(async () => {
     const given = command.optsWithGlobals();

@@ -7,18 +7,22 @@ import { hostOf } from "./command.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addPrivacyCommands } from "./commands/privacy.ts";
+import { addProjectCommands } from "./commands/projects.ts";
 import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
+import { addShellCommands } from "./commands/shell.ts";
 import { addStoreCommands } from "./commands/store.ts";
 
 /** In the order of `--help`. */
 const GROUPS: Record<string, (program: Command) => void> = {
   "Connect agents:": addInstallCommands,
   "Search:": addSearchCommands,
+  "Projects and sessions:": addProjectCommands,
   "Capture:": addCaptureCommands,
   "Privacy:": addPrivacyCommands,
   "Store:": addStoreCommands,
   "Serve:": addServeCommands,
+  "This machine:": addShellCommands,
 };
 
 export function buildProgram(): Command {

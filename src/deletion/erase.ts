@@ -26,6 +26,7 @@ async function eraseSession(store: Store, id: string, erased: Erased): Promise<v
   erased.sessions += await count(db.deleteFrom("sessions").where("id", "=", id));
   await db.deleteFrom("transcripts").where("session_id", "=", id).execute();
   await db.deleteFrom("indexed_sessions").where("session_id", "=", id).execute();
+  await db.deleteFrom("proposals").where("session_id", "=", id).execute();
   await db.deleteFrom("chores").where("session_id", "=", id).execute();
   await db.deleteFrom("claims").where("source_id", "=", id).execute();
   await db.deleteFrom("claims").where("receiver_id", "=", id).execute();
@@ -87,6 +88,7 @@ async function eraseStatement(store: Store, deletion: Deletion & { kind: "text" 
         await db.updateTable("sessions").set({ title }).where("id", "=", session.id).execute();
       const changed = await eraseFromEvents(store, session, deletion);
       if (changed === 0) continue;
+      await db.deleteFrom("proposals").where("session_id", "=", session.id).where("state", "=", "pending").execute();
       await db.deleteFrom("indexed_sessions").where("session_id", "=", session.id).execute();
       await addChores(store, session.id);
       erased.events += changed;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
 import { Failure } from "../host/failure.ts";
+import { textOf } from "../search/event-text.ts";
 import { allEvents } from "../store/events.ts";
 import { findSession } from "../store/sessions.ts";
 import type { Session } from "../store/tables.ts";
@@ -41,26 +42,19 @@ export async function chosenSession(context: Context, projectName?: string, want
   return session;
 }
 
+/** What search reads, and the outcomes that it has no use for. */
 function bodyOf(event: Event): string {
   switch (event.kind) {
     case "start":
       return event.source;
-    case "answer":
-      return `${event.question}\n${event.text}`;
     case "command":
       return `${event.command}\nexit ${event.exit ?? "unknown"}\n${event.output}`.trim();
-    case "edit":
-      return event.paths.join("\n");
-    case "tool":
-      return `${event.name} ${event.target}`.trim();
     case "todos":
       return event.items.map(({ status, text }) => `[${status}] ${text}`).join("\n");
     case "stop":
       return event.reason;
-    case "end":
-      return "";
     default:
-      return event.text;
+      return textOf(event).trim();
   }
 }
 

@@ -16,8 +16,14 @@ export interface Marker {
   ignorePaths: string[];
 }
 
+/** A link can lead to any file of the user's, and the parser's errors quote what they stumble on. */
+function unreadable(path: string, error: unknown): never {
+  if (!process.getBuiltinModule("node:fs").lstatSync(path).isSymbolicLink()) throw error;
+  throw new Failure("invalid", `${path} is a link to something that is not a small TOML file.`);
+}
+
 export async function readMarker(path: string): Promise<Marker> {
-  const table = await readToml(path);
+  const table = await readToml(path).catch((error: unknown) => unreadable(path, error));
   const invalid = (rule: string) => new Failure("invalid", `In ${path}, ${rule}.`);
 
   const capture = asFlag(table.get("capture.enabled") ?? table.get("capture") ?? true);

@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { clip, oneLine } from "../events/clip.ts";
 import { redact } from "../events/redact.ts";
+import { GLOBAL } from "../store/page-tables.ts";
 import type { Store } from "../store/store.ts";
 import type { Project } from "../store/tables.ts";
 import type { Place } from "./locate.ts";
@@ -9,6 +10,9 @@ import type { Place } from "./locate.ts";
 const NAME_MAX_BYTES = 100;
 
 export const tidyName = (name: string): string => clip(oneLine(redact(name)), NAME_MAX_BYTES).normalize();
+
+/** Global pages go by the one name that no project may have. */
+export const isUsable = (name: string): boolean => name !== "" && name.toLowerCase() !== GLOBAL;
 
 const keyOf = (name: string): string => tidyName(name).toLowerCase();
 
@@ -25,9 +29,18 @@ export const namesFor = ({ name, path }: Place): string[] => [name ?? "", basena
 /** The first of these that no project has, else the last with a number. */
 export async function freeName(store: Store, ...wanted: string[]): Promise<string> {
   const taken = new Set((await allProjects(store)).map(({ name }) => name.toLowerCase()));
-  const names = wanted.map(tidyName).filter(Boolean);
+  const names = wanted.map(tidyName).filter(isUsable);
   const base = names.find((name) => !taken.has(name.toLowerCase())) ?? names.at(-1) ?? "project";
   let name = base;
   for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${clip(base, NAME_MAX_BYTES - 10)}-${count}`;
   return name;
+}
+
+export async function renameProject({ db }: Store, id: string, name: string): Promise<void> {
+  if (isUsable(tidyName(name)))
+    await db
+      .updateTable("projects")
+      .set({ name: tidyName(name) })
+      .where("id", "=", id)
+      .execute();
 }

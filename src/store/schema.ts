@@ -118,6 +118,8 @@ async function first(store: Store): Promise<void> {
         is_repository: "integer",
         remote: "text?",
         anchor: "text?",
+        named: "text?",
+        joined: "integer",
         seen_at: "number",
       },
       ["path", "fingerprint"],
@@ -214,6 +216,12 @@ async function first(store: Store): Promise<void> {
       ["id"],
     ),
     index(store, "notes", "project_id"),
+    table(
+      store,
+      "proposals",
+      { id: "text", project_id: "text", session_id: "text", state: "text", page: "text", at: "number" },
+      ["id"],
+    ),
     table(
       store,
       "deletions",

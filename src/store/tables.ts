@@ -18,6 +18,10 @@ export interface Tables extends PageTables {
     remote: string | null;
     /** A commit that it had, by which a fresh clone in the same place is recognised. */
     anchor: string | null;
+    /** The name that its `.ai-memory.toml` last gave, which has been acted on. */
+    named: string | null;
+    /** The user has made it part of a project that began elsewhere. */
+    joined: Flag;
     seen_at: number;
   };
   sessions: {
@@ -90,6 +94,15 @@ export interface Tables extends PageTables {
   };
   /** Sessions and events that may never be stored again. */
   withheld: { id: string };
+  /** Pages that wait for the user's approval. `page` is a `Draft` as JSON, and is emptied once they have decided. */
+  proposals: {
+    id: string;
+    project_id: string;
+    session_id: string;
+    state: "pending" | "approved" | "rejected";
+    page: string;
+    at: number;
+  };
   /** What remains to be derived from a session whose events changed. */
   chores: { kind: Chore; session_id: string };
   /** That `receiver_id` was handed the first `work` events of `source_id`. With no receiver, the user cancelled them. */

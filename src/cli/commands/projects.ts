@@ -1,0 +1,112 @@
+import type { Command } from "commander";
+import { clip } from "../../events/clip.ts";
+import { shortId } from "../../events/ids.ts";
+import { ago, plural } from "../../events/wording.ts";
+import { auditContamination, type Finding } from "../../operations/audit.ts";
+import { readObservations } from "../../operations/observations.ts";
+import { joinProject, listProjects, rename } from "../../operations/projects.ts";
+import { finalizeSession, listSessions, move } from "../../operations/sessions.ts";
+import { addCommand } from "../command.ts";
+import { columns } from "../format.ts";
+
+const TITLE_SHOWN_BYTES = 70;
+const CONFIRM = "Nothing has changed. Add --confirm to do it.";
+
+const when = (at: string | null): string => (at ? ago(Date.parse(at), Date.now()) : "never");
+
+function explain(finding: Finding): string {
+  const project = finding.landed_project;
+  switch (finding.check) {
+    case "session_wrong_bucket": {
+      const belongs = finding.expected_project ? `belongs to ${finding.expected_project}` : "is not part of it";
+      return `Session ${shortId(finding.entity_id)} is in ${project}, but ${finding.cwd} ${belongs}. \`ai-memory move-session\` files it again.`;
+    }
+    case "project_spans_directories":
+      return `${project} covers unrelated directories: ${finding.directories.join(", ")}.`;
+    case "handoff_crossed_projects":
+      return `Session ${shortId(finding.from)} of ${finding.expected_project} was handed to ${shortId(finding.to)} of ${project}.`;
+  }
+}
+
+export function addProjectCommands(program: Command): void {
+  addCommand(program, listProjects, {
+    show: ({ projects, offer }) =>
+      projects.length === 0
+        ? "Nothing has been recorded yet. `ai-memory setup` connects your agents."
+        : columns([
+            ["  PROJECT", "SESSIONS", "PAGES", "LAST WORK", "DIRECTORY"],
+            ...projects.map(({ name, current, sessions, pages, last_work_at, directories }) => [
+              `${current ? "*" : " "} ${name}`,
+              String(sessions),
+              String(pages),
+              when(last_work_at),
+              directories.join(", "),
+            ]),
+          ]) + (offer ? `\n\n${offer}` : ""),
+  });
+
+  addCommand(program, listSessions, {
+    short: { limit: "n" },
+    show: ({ project, sessions }) =>
+      sessions.length === 0
+        ? `No sessions in ${project}. \`ai-memory import\` reads past ones from the agents' transcripts.`
+        : columns([
+            ["SESSION", "AGENT", "LAST WORK", "FILES", "ABOUT"],
+            ...sessions.map(({ id, agent, last_work_at, files, title }) => [
+              shortId(id),
+              agent,
+              when(last_work_at),
+              String(files.length),
+              clip(title, TITLE_SHOWN_BYTES),
+            ]),
+          ]),
+  });
+
+  addCommand(program, readObservations, {
+    positional: ["session_id"],
+    short: { limit: "n" },
+    show: ({ observations, offset, total }) =>
+      [
+        ...observations.map(({ created_at, kind, body }) =>
+          `${created_at.slice(0, 19)}Z  ${kind}\n${body.replace(/^(?=.)/gm, "  ")}`.trimEnd(),
+        ),
+        offset + observations.length < total
+          ? `${total - offset - observations.length} more: add --offset ${offset + observations.length}.`
+          : `${plural(total, "event")} in all.`,
+      ].join("\n"),
+  });
+
+  addCommand(program, rename, { show: ({ from, to }) => `${from} is now ${to}.` });
+
+  addCommand(program, joinProject, {
+    positional: ["name"],
+    show: ({ project, directory, directories, merges, joined }) =>
+      joined
+        ? `${directory} is part of ${project}.`
+        : [
+            `Agents in ${directory} would read and write the pages and notes of ${project} (${directories.join(", ")}).`,
+            ...(merges ? [`All that ${merges} holds would move there. This cannot be undone.`] : []),
+            CONFIRM,
+          ].join("\n"),
+  });
+
+  addCommand(program, move, {
+    positional: ["id"],
+    show({ session, from, to, moved }) {
+      const what = `${shortId(session.id)} ("${clip(session.title, TITLE_SHOWN_BYTES)}") from ${from} to ${to}.`;
+      return moved ? `Moved ${what}` : `Would move ${what}\n${CONFIRM}`;
+    },
+  });
+
+  addCommand(program, finalizeSession, {
+    show: ({ project, finalized }) =>
+      finalized.length === 0
+        ? `No such session is open in ${project}. \`--agent\` or \`--session-id\` chooses another.`
+        : `Ended ${plural(finalized.length, "session")}: ${finalized.map(shortId).join(", ")}.`,
+  });
+
+  addCommand(program, auditContamination, {
+    show: ({ findings }) =>
+      findings.map(explain).join("\n") || "No session, directory or handoff is in the wrong project.",
+  });
+}

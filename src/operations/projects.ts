@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { markAllBehind } from "../handoff/windows.ts";
+import { Failure } from "../host/failure.ts";
+import { locate } from "../projects/locate.ts";
+import { MARKER_NAME } from "../projects/marker.ts";
+import { moveEverything } from "../projects/move.ts";
+import { isUsable, projectNamed, renameProject, tidyName } from "../projects/names.ts";
+import { joinOffer, registerWorkplace } from "../projects/registry.ts";
+import { type Store, write } from "../store/store.ts";
+import { currentWorkplace, requireProject } from "./context.ts";
+import { operation } from "./operation.ts";
+import { settle } from "./settle.ts";
+
+/** Where each of a project's checkouts was last seen. */
+async function directoriesOf({ db }: Store, projectId: string): Promise<string[]> {
+  const seen = await db
+    .selectFrom("checkouts")
+    .selectAll()
+    .where("project_id", "=", projectId)
+    .orderBy("seen_at")
+    .execute();
+  return [...new Map(seen.map(({ id, path }) => [id, path])).values()];
+}
+
+export const listProjects = operation({
+  name: "projects",
+  description: "List the projects, most recently worked on first",
+  input: z.object({}),
+  onlyReads: true,
+  async run(context) {
+    const { store, host } = context;
+    await settle(context);
+    const current = (await currentWorkplace(context))?.project;
+    const rows = await store.db
+      .selectFrom("projects")
+      .selectAll()
+      .select(({ selectFrom, fn }) => {
+        const sessions = selectFrom("sessions").whereRef("project_id", "=", "projects.id");
+        return [
+          sessions.select(fn.countAll().as("n")).as("sessions"),
+          sessions.select((inner) => inner.fn.max("worked_at").as("at")).as("at"),
+          selectFrom("pages").whereRef("project_id", "=", "projects.id").select(fn.countAll().as("n")).as("pages"),
+        ];
+      })
+      .execute();
+    const projects = [];
+    for (const { id, name, sessions, pages, at } of rows.sort((a, b) => Number(b.at) - Number(a.at))) {
+      projects.push({
+        name,
+        current: id === current?.id,
+        sessions: Number(sessions),
+        pages: Number(pages),
+        last_work_at: at ? new Date(at).toISOString() : null,
+        directories: await directoriesOf(store, id),
+      });
+    }
+    const { name, root } = (await locate(host, host.cwd)).place;
+    const wanted = name ? await projectNamed(store, name) : undefined;
+    return { projects, offer: wanted && wanted.id !== current?.id ? joinOffer(root, wanted.name) : null };
+  },
+});
+
+export const rename = operation({
+  name: "rename-project",
+  description: "Give a project, and its folder in the wiki, another name",
+  input: z.object({
+    from: z.string().optional().describe("Its name now; default: this directory's project"),
+    to: z.string().describe("Its new name"),
+  }),
+  async run(context, { from, to }) {
+    await settle(context);
+    const project = await requireProject(context, from);
+    const name = tidyName(to);
+    if (!isUsable(name)) throw new Failure("invalid", `A project cannot be called "${name}". Choose another name.`);
+    await write(context.store, async (locked) => {
+      const holder = await projectNamed(locked, name);
+      if (holder && holder.id !== project.id) {
+        const way = "Choose another name, or make the two one with `ai-memory join-project`.";
+        throw new Failure("conflict", `There is already a project "${holder.name}". ${way}`);
+      }
+      await renameProject(locked, project.id, name);
+    });
+    await settle(context);
+    return { from: project.name, to: name };
+  },
+});
+
+export const joinProject = operation({
+  name: "join-project",
+  description: "Make this directory, with all that it has recorded, part of another project",
+  input: z.object({
+    name: z.string().optional().describe(`The project; default: the one that ${MARKER_NAME} names`),
+    confirm: z.boolean().default(false).describe("Do it. Without this, only say what would happen"),
+  }),
+  async run(context, { name, confirm }) {
+    const { host, store } = context;
+    await settle(context);
+    const { place } = await locate(host, host.cwd);
+    const wanted = name ?? place.name;
+    if (!wanted) throw new Failure("invalid", `Name the project to join. No ${MARKER_NAME} here does.`);
+    const target = await requireProject(context, wanted);
+    const current = (await currentWorkplace(context))?.project;
+    const directories = await directoriesOf(store, target.id);
+    const plan = { project: target.name, directory: place.path, directories, merges: current?.name ?? null };
+    if (current?.id === target.id) return { ...plan, merges: null, joined: true };
+    if (!confirm) return { ...plan, joined: false };
+
+    const emptied = await write(store, async (locked) => {
+      const { project } = await registerWorkplace(locked, host, place);
+      await moveEverything(locked, project.id, target.id);
+      return project.id;
+    });
+    await markAllBehind(host);
+    await settle(context);
+    await store.db.deleteFrom("projects").where("id", "=", emptied).execute();
+    return { ...plan, joined: true };
+  },
+});
