@@ -92,6 +92,11 @@ describe("JSON", () => {
     expect(installed).toBe(JSON.stringify(JSON.parse(installed), null, indent));
   });
 
+  test("several hooks can share one array", () => {
+    const edits = ["start", "stop"].map((event) => ({ ...row(event), file: "a.json" }));
+    expect(JSON.parse(roundTrip("{}", edits)).hooks).toEqual(edits.map(({ value }) => value));
+  });
+
   test("a handler that the user put into our group stays", () => {
     const settings = JSON.parse(addAll("", JSON_EDITS));
     settings.hooks.Stop[0].hooks.push({ command: "mine" });

@@ -12,7 +12,7 @@ import {
   replaceInside,
   replaceValue,
 } from "./json-text.ts";
-import { isOurs, isUpToDate, nameTaken } from "./ownership.ts";
+import { eventOf, isOurs, isUpToDate, nameTaken } from "./ownership.ts";
 
 export type PlacedEdit = Extract<Edit, { path: string[] }>;
 
@@ -55,7 +55,8 @@ export function addJson(text: string, edit: PlacedEdit, blanks: Blanks): string 
   const root = parseJson(text);
   if (!root) return addJson(appendBlock(text, "{}"), edit, {});
   const present = nodeAt(root, edit.path);
-  const found = edit.kind === "item" ? ourHandlers(present)[0] : present;
+  const isSameHook = (node: Node) => eventOf(getNodeValue(node)) === eventOf(edit.value);
+  const found = edit.kind === "item" ? ourHandlers(present).find(isSameHook) : present;
   if (!found) return insert(text, root, edit, blanks);
   if (edit.kind === "default") return text;
   if (!isOurs(getNodeValue(found))) throw nameTaken(edit.path);

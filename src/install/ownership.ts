@@ -15,6 +15,10 @@ export function isOurs(value: unknown): boolean {
   return OUR_COMMAND.test(words.replace(/\\+/g, "/").replace(/["',\]\s]+/g, " "));
 }
 
+/** Which of our hooks this is, where several share one array. */
+export const eventOf = (value: unknown): string | undefined =>
+  /--event\W+([\w-]+)/.exec(stringsOf(value).join(" "))?.[1];
+
 /** An entry that runs the right command is left as it is, so that a user's own timeout or variables survive. */
 export function isUpToDate(found: unknown, wanted: unknown): boolean {
   const present = stringsOf(found);

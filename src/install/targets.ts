@@ -7,7 +7,7 @@ import { Failure } from "../host/failure.ts";
 import { type Host, usualDataDir } from "../host/host.ts";
 import { executablePath } from "./executable.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
-import type { AgentEdit, Part } from "./receipts.ts";
+import { type AgentEdit, editsOn, type Part, readReceipts } from "./receipts.ts";
 
 export const SERVER_NAME = "ai-memory";
 
@@ -18,20 +18,25 @@ export interface Target {
   folder: string;
   /** Its executable, when that is on PATH. */
   program?: string;
+  /** It is on this machine, or the user has connected it anyway. */
+  isFound: boolean;
 }
 
 export async function allTargets(host: Host): Promise<Target[]> {
   const PATH = host.env.PATH ?? host.env.Path ?? "";
+  const receipts = readReceipts(host);
   const loaded = AGENTS.map(async ({ id, title, setup: load }) => {
     if (!load) return [];
     const { setup } = await load();
     const program = (setup.program && Bun.which(setup.program, { PATH })) || undefined;
-    return [{ id, title, setup, folder: setup.folder(host), program }];
+    const folder = setup.folder(host);
+    // Connecting one agent can create another's folder.
+    const hasFolder = existsSync(folder) && !receipts.createdFolders.includes(folder);
+    const isFound = program !== undefined || hasFolder || editsOn(receipts).some(({ agent }) => agent === id);
+    return [{ id, title, setup, folder, program, isFound }];
   });
   return (await Promise.all(loaded)).flat();
 }
-
-export const isFound = ({ program, folder }: Target): boolean => program !== undefined || existsSync(folder);
 
 /** The agent of this name, which must have `ability` if one is given. */
 export async function targetNamed(host: Host, name: string, ability?: Part | "run"): Promise<Target> {

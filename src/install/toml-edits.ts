@@ -2,7 +2,7 @@
 import { Failure, messageOf } from "../host/failure.ts";
 import { appendBlock, cutBlock, replaceBlock, type Span } from "./blocks.ts";
 import type { PlacedEdit } from "./json-edits.ts";
-import { isOurs, isUpToDate, nameTaken } from "./ownership.ts";
+import { eventOf, isOurs, isUpToDate, nameTaken } from "./ownership.ts";
 
 interface Section extends Span {
   document: object;
@@ -54,9 +54,6 @@ function render({ kind, path, value }: PlacedEdit): string {
 }
 
 const cutAll = (text: string, sections: Section[]): string => sections.reduceRight(cutBlock, text);
-
-/** Which hook an item is: all our items share one array. */
-const eventOf = (value: unknown): string | undefined => /--event\W+([\w-]+)/.exec(JSON.stringify(value))?.[1];
 
 export function addToml(text: string, edit: PlacedEdit): string {
   const ours = ourSections(text, edit).filter(({ document }) => eventOf(document) === eventOf(edit.value));

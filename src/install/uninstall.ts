@@ -11,7 +11,8 @@ function undo(before: string, edits: Edit[], receipt: Receipt | undefined): stri
   const text = edits.filter(({ kind }) => kind !== "default").reduceRight(remove, before);
   if (text === before) return text;
   const bare = edits.filter(({ kind }) => kind === "default").reduceRight(remove, text);
-  return bare === "" || fingerprintOf(bare) === receipt?.original ? bare : text;
+  const isAsItWas = receipt?.original ? fingerprintOf(bare) === receipt.original : bare === "";
+  return isAsItWas ? bare : text;
 }
 
 /**

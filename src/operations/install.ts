@@ -8,15 +8,7 @@ import type { FileChange } from "../install/change-file.ts";
 import { executablePath } from "../install/executable.ts";
 import { install } from "../install/install.ts";
 import type { AgentEdit } from "../install/receipts.ts";
-import {
-  allTargets,
-  editsFor,
-  instructionsIn,
-  isFound,
-  SERVER_NAME,
-  type Target,
-  targetNamed,
-} from "../install/targets.ts";
+import { allTargets, editsFor, instructionsIn, SERVER_NAME, type Target, targetNamed } from "../install/targets.ts";
 import { hostOperation } from "./operation.ts";
 
 export interface Installation {
@@ -54,7 +46,8 @@ const redirect = (host: Host, edits: AgentEdit[], file: string | undefined): Age
 async function chosenTargets(host: Host, names: string[], ability?: "instructions"): Promise<Target[]> {
   if (names.length > 0) return Promise.all(names.map((name) => targetNamed(host, name, ability)));
   const able = (await allTargets(host)).filter(({ setup }) => !ability || setup[ability]);
-  if (able.some(isFound)) return able.filter(isFound);
+  const found = able.filter(({ isFound }) => isFound);
+  if (found.length > 0) return found;
   const known = able.map(({ id }) => id).join(", ");
   throw new Failure("not_found", `Found no coding agent, on PATH or by its folder. Name one with --agent: ${known}.`);
 }

@@ -1,6 +1,6 @@
 import type { Host } from "../../host/host.ts";
 import { standingOf } from "../../install/standing.ts";
-import { allTargets, isFound, type Target } from "../../install/targets.ts";
+import { allTargets, type Target } from "../../install/targets.ts";
 import type { Context } from "../context.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 import { checkFiring, checkTranscripts } from "./firing.ts";
@@ -36,7 +36,7 @@ function checkMcp(host: Host, target: Target): Finding {
 /** Without a context the store is broken, and only the agents' files are checked. */
 export async function checkAgents(host: Host, context: Context | undefined): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const target of (await allTargets(host)).filter(isFound)) {
+  for (const target of (await allTargets(host)).filter(({ isFound }) => isFound)) {
     if (target.setup.hooks) findings.push(...(await checkHooks(host, target, context)));
     if (target.setup.mcp) findings.push(checkMcp(host, target));
     if (context) findings.push(...(await checkTranscripts(context, target)));
