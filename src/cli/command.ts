@@ -13,6 +13,10 @@ export interface Front<Input extends z.ZodObject, Result> {
   positional?: (keyof z.input<Input> & string)[];
   /** One-letter forms of flags. */
   short?: Partial<Record<keyof z.input<Input>, string>>;
+  /** Flags that are not named after their input. */
+  spelled?: Partial<Record<keyof z.input<Input>, string>>;
+  /** An input that is read from stdin when it is left out, or is `-`. */
+  piped?: keyof z.input<Input> & string;
   /** The result for a person. `--json` prints it as it is. */
   show(result: Result): string;
   /** Whether the result deserves a non-zero exit. */
@@ -65,7 +69,16 @@ function optionFor(key: string, schema: z.ZodType, short: string | undefined): O
 export function addCommand<Input extends z.ZodObject, Result>(
   parent: Command,
   operation: Operation<Input, Result> | HostOperation<Input, Result>,
-  { name = operation.name, positional = [], short = {}, show, failed, followUp }: Front<Input, Result>,
+  {
+    name = operation.name,
+    positional = [],
+    short = {},
+    spelled = {},
+    piped,
+    show,
+    failed,
+    followUp,
+  }: Front<Input, Result>,
 ): Command {
   const command = parent.command(name).description(operation.description);
   const shape: Record<string, z.ZodType> = operation.input.shape;
@@ -76,17 +89,24 @@ export function addCommand<Input extends z.ZodObject, Result>(
   }
   const options = Object.entries(shape)
     .filter(([key]) => !positional.includes(key as never))
-    .map(([key, schema]) => ({ key, option: optionFor(key, schema, short[key as keyof typeof short]) }));
+    .map(([key, schema]) => ({
+      key,
+      option: optionFor(spelled[key as keyof typeof spelled] ?? key, schema, short[key as keyof typeof short]),
+    }));
   for (const { option } of options) command.addOption(option);
   // Scripts written for the Rust ai-memory pass this. There is only one.
   if ("run" in operation && !("workspace" in shape)) command.addOption(new Option("--workspace <name>").hideHelp());
 
   return command.option("--json", "Print the result as JSON").action(async () => {
     const given = command.optsWithGlobals();
-    const input = parseInput(operation, {
+    const raw = {
       ...Object.fromEntries(options.map(({ key, option }) => [key, given[option.attributeName()]])),
       ...Object.fromEntries(positional.map((key, index) => [key, command.processedArgs[index]])),
-    });
+    };
+    if (piped && (raw[piped] === "-" || (raw[piped] === undefined && !process.stdin.isTTY))) {
+      raw[piped] = (await Bun.stdin.text()) || undefined;
+    }
+    const input = parseInput(operation, raw);
     const host = hostOf(command);
     const result = await ("runOn" in operation
       ? operation.runOn(host, input)

@@ -12,12 +12,14 @@ import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
 import { addShellCommands } from "./commands/shell.ts";
 import { addStoreCommands } from "./commands/store.ts";
+import { addWikiCommands } from "./commands/wiki.ts";
 
 /** In the order of `--help`. */
 const GROUPS: Record<string, (program: Command) => void> = {
   "Connect agents:": addInstallCommands,
   "Search:": addSearchCommands,
   "Projects and sessions:": addProjectCommands,
+  "Wiki:": addWikiCommands,
   "Capture:": addCaptureCommands,
   "Privacy:": addPrivacyCommands,
   "Store:": addStoreCommands,

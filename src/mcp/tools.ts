@@ -1,5 +1,9 @@
 // The tools, under the names that the Rust ai-memory gave them. Every word here is paid for in each agent's context.
+
 import { readObservations } from "../operations/observations.ts";
+import { listRecentPages, readPage } from "../operations/pages/read.ts";
+import { forgetSweep, giveFeedback, lint } from "../operations/pages/upkeep.ts";
+import { deletePage, writePage } from "../operations/pages/write.ts";
 import { search } from "../operations/search.ts";
 import type { Tool } from "./tool.ts";
 
@@ -24,5 +28,42 @@ export const TOOLS: readonly Tool[] = [
     operation: readObservations,
     description: "Read one session's prompts, replies, commands and edits, in order.",
     aliases: { q: "query", search: "query", n: "limit" },
+  },
+  {
+    name: "memory_recent",
+    operation: listRecentPages,
+    description: "List the wiki pages that changed last.",
+    aliases: { n: "limit" },
+  },
+  {
+    name: "memory_read_page",
+    operation: readPage,
+    description: "Read a whole wiki page, by path or as the best match for a query.",
+    aliases: { q: "query", search: "query" },
+  },
+  {
+    name: "memory_write_page",
+    operation: writePage,
+    description: "Create or replace a wiki page, to keep a decision, rule or gotcha. Read an existing page first.",
+    withheld: ["kind", "based_on"],
+    ignored: ["kind"],
+  },
+  {
+    name: "memory_delete_page",
+    operation: deletePage,
+    description: "Delete a wiki page. The user can restore it.",
+    destroys: true,
+  },
+  { name: "memory_feedback", operation: giveFeedback, description: "Say whether a page helped, or is stale or wrong." },
+  {
+    name: "memory_lint",
+    operation: lint,
+    description: "Check the wiki for conflicts, broken links, duplicates and stale pages.",
+  },
+  {
+    name: "memory_forget_sweep",
+    operation: forgetSweep,
+    description: "Remove expired pages, and episodic pages that have gone cold.",
+    destroys: true,
   },
 ];

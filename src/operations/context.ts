@@ -1,8 +1,9 @@
 import { type Config, loadConfig } from "../host/config.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
-import { locate } from "../projects/locate.ts";
+import { locate, type Place } from "../projects/locate.ts";
 import { freeName, namesFor, projectNamed } from "../projects/names.ts";
+import { placelessFor } from "../projects/placeless.ts";
 import { findWorkplace, registerWorkplace, type Workplace } from "../projects/registry.ts";
 import { type OpenOptions, openSqlite } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
@@ -28,19 +29,24 @@ export async function currentWorkplace({ host, store }: Context): Promise<Workpl
   return findWorkplace(store, host, (await locate(host, host.cwd)).place);
 }
 
+async function projectAt({ host, store }: Context, place: Place): Promise<Project | undefined> {
+  return (await findWorkplace(store, host, place))?.project ?? placelessFor(store, place);
+}
+
 /** The project with this name, else the current directory's if it has one. */
 export async function findProject(context: Context, name?: string): Promise<Project | undefined> {
-  if (name === undefined) return (await currentWorkplace(context))?.project;
+  if (name === undefined) return projectAt(context, (await locate(context.host, context.host.cwd)).place);
   const project = await projectNamed(context.store, name);
   if (project || name === (await projectName(context))) return project;
   throw new Failure("not_found", `There is no project "${name}". \`ai-memory projects\` lists them.`);
 }
 
 /** What `findProject`'s project is called or, where nothing has been recorded yet, will be. */
-export async function projectName({ host, store }: Context, name?: string): Promise<string> {
+export async function projectName(context: Context, name?: string): Promise<string> {
+  const { host, store } = context;
   if (name !== undefined) return (await projectNamed(store, name))?.name ?? name;
   const { place } = await locate(host, host.cwd);
-  return (await findWorkplace(store, host, place))?.project.name ?? freeName(store, ...namesFor(place));
+  return (await projectAt(context, place))?.name ?? freeName(store, ...namesFor(place));
 }
 
 /** Like `findProject`, for callers that have nothing to do without one. */

@@ -4,6 +4,7 @@ import { type PageHit, searchPages } from "../search/pages.ts";
 import { parseQuery } from "../search/query.ts";
 import { GLOBAL } from "../store/page-tables.ts";
 import { isExpired } from "../store/pages.ts";
+import { syncWiki } from "../wiki/mirror.ts";
 import { findProject, projectName } from "./context.ts";
 import { operation, scope } from "./operation.ts";
 import { settle } from "./settle.ts";
@@ -56,6 +57,7 @@ export const search = operation({
       names.set(project.id, project.name);
       chosen.push(project.id);
     }
+    await syncWiki(context, names.keys());
     const several = input.global || chosen.length > 1;
     const common = ({ snippet, matches, score }: PageHit | EventHit, place: number, projectId: string) => ({
       snippet,

@@ -1,4 +1,5 @@
 // Which project a place belongs to, and the record of the places where each has been seen.
+
 import { randomId } from "../events/ids.ts";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
@@ -9,6 +10,7 @@ import { fingerprintAt, type Place } from "./locate.ts";
 import { MARKER_NAME } from "./marker.ts";
 import { freeName, namesFor, projectNamed, renameProject } from "./names.ts";
 import { realPath } from "./paths.ts";
+import { placelessFor } from "./placeless.ts";
 import { type Recognised, recognise } from "./recognise.ts";
 import { remoteOf } from "./remote.ts";
 
@@ -77,7 +79,9 @@ export function registerWorkplace(store: Store, host: Host, given: Place): Promi
       path: place.path,
       fingerprint: place.fingerprint,
       id: known?.id ?? randomId(),
-      project_id: known?.project_id ?? (await createProject(locked, ...namesFor(place))).id,
+      project_id:
+        known?.project_id ??
+        ((await placelessFor(locked, place)) ?? (await createProject(locked, ...namesFor(place)))).id,
       is_repository: place.gitDir ? 1 : 0,
       ...(await historyOf(host, place, known)),
       // A linked worktree may be on a branch with an older marker.

@@ -1,0 +1,140 @@
+// From files to the database: a hand edit, a new file and a deleted file each become a version.
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { Failure, messageOf } from "../host/failure.ts";
+import type { PageFile } from "../store/page-tables.ts";
+import { isPage, pageAt, pageKey, versionById } from "../store/pages.ts";
+import { batches, write } from "../store/store.ts";
+import { stored } from "./content.ts";
+import { listFiles, obstacleTo, readFile, stampOf } from "./files.ts";
+import { type Mirror, recordFolder } from "./folders.ts";
+import { parsePage } from "./markdown.ts";
+import { faultOfPath } from "./paths.ts";
+import { savePage } from "./record.ts";
+import { markUnmirrored, standingAt } from "./versions.ts";
+import { type Changes, changesIn, distrust } from "./watch.ts";
+
+export const fileOf = ({ store, projectId }: Mirror, path: string): Promise<PageFile | undefined> =>
+  store.db
+    .selectFrom("page_files")
+    .selectAll()
+    .where(isPage(pageKey(projectId, path)))
+    .executeTakeFirst();
+
+export async function recordFile(mirror: Mirror, file: Omit<PageFile, "project_id" | "key">): Promise<void> {
+  await mirror.store.db
+    .insertInto("page_files")
+    .values({ ...pageKey(mirror.projectId, file.name), ...file })
+    .onConflict((conflict) => conflict.columns(["project_id", "key"]).doUpdateSet(file))
+    .execute();
+  await recordFolder(mirror, basename(mirror.folder));
+}
+
+const isBehind = async ({ store, projectId }: Mirror, path: string): Promise<boolean> =>
+  Boolean(
+    await store.db
+      .selectFrom("unmirrored")
+      .selectAll()
+      .where(isPage(pageKey(projectId, path)))
+      .executeTakeFirst(),
+  );
+
+function readPageFile(folder: string, name: string) {
+  const fault = faultOfPath(name);
+  if (fault) throw new Failure("invalid", `Rename it: ${fault}.`);
+  const { text, modifiedAt } = readFile(folder, name);
+  const parsed = parsePage(name, text);
+  return { ...parsed, digest: stored(parsed.content).digest, modifiedAt };
+}
+
+/** The version that a file holds, which is added if it is new. */
+async function versionFor(mirror: Mirror, name: string, file: ReturnType<typeof readPageFile>, known?: PageFile) {
+  const { store, projectId } = mirror;
+  const { claim, untouchedFrom, content } = file;
+  const key = pageKey(projectId, name);
+  const page = await pageAt(store, key);
+  const held = known?.version_id ? await versionById(store, known.version_id) : undefined;
+  if (held?.digest === file.digest) return held.id;
+  const claimed = claim ? await versionById(store, claim) : undefined;
+  if (untouchedFrom && claim) {
+    // Our own write, from a process that died before it could record it.
+    const isOurs = claimed || claim === known?.claim || untouchedFrom === "extraction";
+    if (claim === page?.version_id || (isOurs && (await isBehind(mirror, name)))) return claim;
+  }
+  const isNew = !page && !(await standingAt(store, key)).head;
+  // An editor that had the file open saves over whatever was written since. The claim shows what it started from.
+  const startedFrom = claimed && claimed.key === page?.home && claim !== known?.claim ? claim : known?.version_id;
+  const saved = await savePage(store, {
+    projectId,
+    path: name.normalize("NFC"),
+    content,
+    writer: (isNew && untouchedFrom) || "person",
+    sources: isNew ? file.sources : [],
+    parentId: !page || (untouchedFrom && known) ? undefined : (startedFrom ?? null),
+    at: isNew ? Math.min(file.modifiedAt, Date.now()) : undefined,
+  });
+  return saved.id ?? null;
+}
+
+/** Records what has happened to one file, and says whether anything had. The caller holds the lock. */
+export async function takeInFile(mirror: Mirror, name: string): Promise<boolean> {
+  const { store, projectId, folder } = mirror;
+  const key = pageKey(projectId, name);
+  const known = await fileOf(mirror, name);
+  const stamp = obstacleTo(folder, name) ? undefined : stampOf(folder, name);
+  if (stamp === known?.stamp && (!known || known.name === name)) return false;
+  if (known && known.name !== name) {
+    // Of two files whose names differ only in case, the first stays the page.
+    const first = stampOf(folder, known.name);
+    if (!stamp || (first && first !== stamp)) return false;
+  }
+  if (!stamp) {
+    if (!existsSync(folder)) return false;
+    await store.db.deleteFrom("page_files").where(isPage(key)).execute();
+    const isDeletion = known?.version_id && !obstacleTo(folder, name) && !(await isBehind(mirror, name));
+    if (isDeletion) await savePage(store, { projectId, path: name.normalize("NFC"), content: null, writer: "person" });
+    else await markUnmirrored(store, key);
+    return true;
+  }
+  let file: ReturnType<typeof readPageFile>;
+  try {
+    file = readPageFile(folder, name);
+  } catch (error) {
+    const { version_id = null, claim = null } = known ?? {};
+    await recordFile(mirror, { name, stamp, version_id, claim, problem: messageOf(error) });
+    return true;
+  }
+  const version_id = await versionFor(mirror, name, file, known);
+  await recordFile(mirror, { name, stamp, version_id, claim: file.claim ?? null, problem: null });
+  await markUnmirrored(store, key);
+  return true;
+}
+
+async function suspects({ store, projectId, folder }: Mirror, { names, isEverything }: Changes, under: string) {
+  if (!isEverything && names.length === 0) return [];
+  const files = store.db.selectFrom("page_files").select(["name", "stamp"]).where("project_id", "=", projectId);
+  const queries = isEverything
+    ? [files.$if(under !== "", (query) => query.where("key", ">", under).where("key", "<", `${under}\u{10ffff}`))]
+    : batches(names.map((name) => pageKey(projectId, name).key)).map((keys) => files.where("key", "in", keys));
+  const stamps = new Map<string, string>();
+  for (const query of queries) for (const { name, stamp } of await query.execute()) stamps.set(name, stamp);
+  const all = [...stamps.keys(), ...names.filter((name) => !stamps.has(name))];
+  return all.filter((name) => stampOf(folder, name) !== stamps.get(name));
+}
+
+/** Takes in every change to a project's files, or to those in one subfolder. With none, it takes no lock. */
+export async function takeInEdits(mirror: Mirror, under = ""): Promise<void> {
+  const { store, folder } = mirror;
+  if (!existsSync(folder)) return;
+  try {
+    const changes = under ? { names: listFiles(folder, under), isEverything: true } : await changesIn(folder);
+    for (const names of batches(await suspects(mirror, changes, under))) {
+      await write(store, async (locked) => {
+        for (const name of names) await takeInFile({ ...mirror, store: locked }, name);
+      });
+    }
+  } catch (error) {
+    distrust(folder);
+    throw error;
+  }
+}
