@@ -74,25 +74,9 @@ export async function createFullText(store: Store): Promise<void> {
   for (const statement of INDEXES.flatMap((index) => statements(store, index).create)) await run(store, statement);
 }
 
-/** FTS5 will not drop an index whose own tables are damaged, so they are first replaced by those of an empty one. */
-async function dropDamaged(store: Store, index: FullTextIndex): Promise<void> {
-  for (const suffix of ["data", "idx", "docsize", "config"]) {
-    await store.db.schema.dropTable(`${index}_${suffix}`).ifExists().execute();
-  }
-  const config = sql.table(`${index}_config`);
-  await run(store, sql`create table ${config} (k primary key, v) without rowid`);
-  await run(store, sql`insert into ${config} values ('version', 4)`);
-  await store.db.schema.dropTable(index).ifExists().execute();
-  await store.db.schema.dropTable(`${index}_config`).ifExists().execute();
-}
-
 /** Empties the indexes without reading them. */
 export async function resetFullText(store: Store): Promise<void> {
-  for (const index of INDEXES) {
-    await (store.dialect === "sqlite"
-      ? dropDamaged(store, index)
-      : store.db.schema.dropTable(index).ifExists().execute());
-  }
+  for (const index of INDEXES) await store.db.schema.dropTable(index).ifExists().execute();
   await createFullText(store);
 }
 
