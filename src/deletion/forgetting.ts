@@ -11,6 +11,7 @@ function edited(event: Event, edit: (text: string) => string): Event | undefined
     case "prompt":
     case "reply":
     case "plan":
+    case "handover":
     case "report": {
       const text = edit(event.text);
       return text ? { ...event, text } : undefined;

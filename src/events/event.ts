@@ -15,6 +15,8 @@ export type Event =
   | { kind: "plan"; text: string }
   /** The whole to-do list or, when `partial`, changes to the items with these ids. */
   | { kind: "todos"; items: Todo[]; partial?: true }
+  /** A note that the agent wrote for its successor, in Markdown. */
+  | { kind: "handover"; text: string }
   /** A subagent's result. */
   | { kind: "report"; text: string }
   /** The agent's own summary of the context that it dropped. May be empty. */

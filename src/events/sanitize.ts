@@ -25,6 +25,7 @@ export function sanitize(event: Event): Event | undefined {
     case "prompt":
     case "reply":
     case "plan":
+    case "handover":
     case "report": {
       const text = prose(event.text, event.kind === "report" ? REPORT_MAX_BYTES : PROSE_MAX_BYTES);
       return text ? { ...event, text } : undefined;

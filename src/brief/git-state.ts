@@ -1,0 +1,75 @@
+// What the session did in git, and how the working tree stands now.
+import { clip } from "../events/clip.ts";
+import { ofKind, type Recorded } from "../events/event.ts";
+import { plural } from "../events/wording.ts";
+import type { Commit, WorkingTree } from "../projects/working-tree.ts";
+
+const COMMITS_SHOWN = 3;
+const UNCOMMITTED_SHOWN = 8;
+const SUBJECT_MAX_BYTES = 80;
+
+/** Read from what git and gh printed, since a session may have run on another machine or branch. */
+export interface GitRecord {
+  branch?: string;
+  commits: Pick<Commit, "hash" | "subject">[];
+  /** Whether a push followed the last commit. */
+  isPushed: boolean;
+  pullRequest?: string;
+}
+
+const BRANCH = /^(?:On branch (\S+)|## (?!HEAD )(\S+?)(?:\.\.\.|$)|Switched to (?:a new )?branch '(.+)')/m;
+
+export function gitRecordOf(events: readonly Recorded[]): GitRecord {
+  const record: GitRecord = { commits: [], isPushed: false };
+  for (const { command, exit, output } of ofKind(events, "command")) {
+    if (!/\b(?:git|gh|glab) /.test(command)) continue;
+    const asked = exit === 0 && /^git (?:branch --show-current|rev-parse --abbrev-ref HEAD)$/.test(command);
+    record.branch = (asked ? output : BRANCH.exec(output)?.slice(1).find(Boolean)) || record.branch;
+    for (const [, branch, hash = "", subject = ""] of output.matchAll(
+      /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm,
+    )) {
+      if (command.includes("--amend")) record.commits.pop();
+      record.commits.push({ hash, subject });
+      Object.assign(record, { isPushed: false }, branch !== "detached" && { branch });
+    }
+    if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output)) record.isPushed = true;
+    if (/\b(?:pr|mr) create\b/.test(command)) {
+      record.pullRequest = /https:\/\/\S+\/(?:pull|merge_requests)\/\d+/.exec(output)?.[0] ?? record.pullRequest;
+    }
+  }
+  return record;
+}
+
+function listed<Item>(items: Item[], most: number, describe: (item: Item) => string): string {
+  const shown = items.slice(0, most).map(describe).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+const named = ({ hash, subject }: GitRecord["commits"][number]): string =>
+  `${hash} "${clip(subject, SUBJECT_MAX_BYTES)}"`;
+
+function treeLines({ branch, commits, uncommitted }: WorkingTree, workedAt: number): string[] {
+  const head = commits[0] ? `last commit ${named(commits[0])}` : "no commits";
+  const changes =
+    uncommitted.length > 0
+      ? `Uncommitted: ${listed(uncommitted, UNCOMMITTED_SHOWN, (path) => clip(path, 120))}`
+      : "Nothing uncommitted.";
+  // Git keeps whole seconds.
+  const since = commits.filter(({ at }) => at > workedAt - (workedAt % 1000));
+  return [
+    `Git now: ${branch ? `branch \`${branch}\`` : "detached HEAD"}, ${head}. ${changes}`,
+    ...(since.length > 0 ? [`Committed since the session stopped: ${listed(since, COMMITS_SHOWN, named)}`] : []),
+  ];
+}
+
+export function gitLines(record: GitRecord, tree: WorkingTree | undefined, workedAt: number): string[] {
+  const { branch, commits, isPushed, pullRequest } = record;
+  const did = [
+    branch && branch !== tree?.branch && `worked on branch \`${branch}\``,
+    commits.length > 0 &&
+      `made ${plural(commits.length, "commit")}${commits.length > 1 ? ", latest first" : ""}: ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
+    isPushed ? "pushed" : commits.length > 0 && "has no push on record after that",
+    pullRequest && `opened ${pullRequest}`,
+  ].filter(Boolean);
+  return [...(tree ? treeLines(tree, workedAt) : []), ...(did.length > 0 ? [`The session ${did.join("; ")}`] : [])];
+}

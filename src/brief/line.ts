@@ -1,0 +1,35 @@
+/** The sections of a brief, in order. */
+export const SECTIONS = {
+  goal: "Goal",
+  user: "The user said (oldest first)",
+  plan: "The agent's plan",
+  decided: "Decided",
+  failed: "Tried and failed",
+  earlier: "The agent reported in earlier turns (oldest first; later work may have changed these)",
+  state: "State",
+  last: "The agent's last words",
+  next: "Next",
+} as const;
+
+export type Section = keyof typeof SECTIONS;
+
+/** One statement that a brief may hold. */
+export interface Line {
+  section: Section;
+  text: string;
+  /** Its place within the section. Consecutive statements of one message differ by one. */
+  order: number;
+  /** Lines of one message are printed as one item. */
+  group?: number;
+  /** Printed once before the lines that share it. */
+  lead?: string;
+  /** Says whose words the item holds, where the heading does not. */
+  source?: string;
+}
+
+export interface Candidate extends Line {
+  /** How much its kind and age make it worth. Those that are `ESSENTIAL` come first, in the order given. */
+  weight: number;
+}
+
+export const ESSENTIAL = Number.POSITIVE_INFINITY;

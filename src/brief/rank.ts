@@ -1,0 +1,101 @@
+// Orders statements by what each adds, per byte, to those before it.
+import { byteLength } from "../events/clip.ts";
+import { type Candidate, ESSENTIAL, type Line } from "./line.ts";
+import { overlap, topicOf } from "./terms.ts";
+
+/** More than any brief can hold. */
+const RANKED_MAX_BYTES = 11_000;
+/** Each item costs the reader something beyond its bytes, which keeps fragments from winning. */
+const ITEM_COST_BYTES = 45;
+/** What is left of a term's worth each time a chosen line has it. */
+const REPEAT_WORTH = 0.3;
+/** Below this a statement is padding, so a short session gets a short brief. */
+const WORTH_FLOOR = 0.012;
+const SAME_TOPIC_SHARE = 0.7;
+
+interface Scored {
+  line: Candidate;
+  topic: Set<string>;
+  cost: number;
+  worth: number;
+}
+
+const isUsers = ({ section }: Line): boolean => section === "goal" || section === "user";
+
+/** Only the latest word on a topic stands. The user's words give way to none of the agent's. */
+function withoutSuperseded(scored: Scored[]): Scored[] {
+  const spoken = scored.filter(({ line }) => (line.group ?? -1) >= 0 && line.weight !== ESSENTIAL);
+  const byTerm = new Map<string, Scored[]>();
+  for (const item of spoken) for (const term of item.topic) byTerm.get(term)?.push(item) ?? byTerm.set(term, [item]);
+  const isSuperseded = ({ line, topic }: Scored): boolean => {
+    const rarest = [...topic].map((term) => byTerm.get(term) ?? []).sort((a, b) => a.length - b.length);
+    // A line that shares most of the terms has one of any few of them.
+    return rarest
+      .slice(0, Math.floor(topic.size * (1 - SAME_TOPIC_SHARE)) + 1)
+      .some((holders) =>
+        holders.some(
+          (later) =>
+            Number(later.line.group) > Number(line.group) &&
+            isUsers(later.line) === isUsers(line) &&
+            !later.line.source?.startsWith("A sub") &&
+            overlap(topic, later.topic) >= (isUsers(line) ? 1 : SAME_TOPIC_SHARE),
+        ),
+      );
+  };
+  const dropped = new Set(spoken.filter(isSuperseded));
+  return scored.filter((item) => !dropped.has(item));
+}
+
+/** A term is worth more when few statements have it, unless it is so rare as to be incidental. */
+function termWorths(scored: Scored[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { topic } of scored) for (const term of topic) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const ceiling = Math.log(1 + scored.length / 2);
+  return new Map(
+    [...counts].map(([term, count]) => {
+      // Scripts without spaces give a term for every character.
+      const density = term.charCodeAt(0) > 0x0e00 ? 0.7 : 1;
+      return [term, ((density * Math.log(1 + scored.length / Math.max(count, 2))) / ceiling) * (count === 1 ? 0.8 : 1)];
+    }),
+  );
+}
+
+export function rank(candidates: Candidate[]): Line[] {
+  const scored = withoutSuperseded(
+    candidates.map((line) => ({
+      line,
+      topic: topicOf(line.text),
+      cost: byteLength(line.text) + byteLength(line.lead ?? "") / 3 + ITEM_COST_BYTES,
+      worth: Number.MAX_VALUE,
+    })),
+  );
+  const forAgent = termWorths(scored);
+  const forUser = new Map(forAgent);
+  const ranked: Line[] = [];
+  let bytes = 0;
+  const take = ({ line: { weight: _, ...line }, topic }: Scored): void => {
+    ranked.push(line);
+    bytes += byteLength(line.text);
+    for (const worths of isUsers(line) ? [forAgent, forUser] : [forAgent]) {
+      for (const term of topic) worths.set(term, (worths.get(term) ?? 0) * REPEAT_WORTH);
+    }
+  };
+  const worthOf = ({ line, topic, cost }: Scored): number => {
+    const worths = isUsers(line) ? forUser : forAgent;
+    let sum = 0;
+    for (const term of topic) sum += worths.get(term) ?? 0;
+    return (line.weight * sum) / cost;
+  };
+
+  for (const item of scored) if (item.line.weight === ESSENTIAL) take(item);
+  // Worth only falls, so the best line is found by scoring again only those that reach the top.
+  const waiting = scored.filter(({ line }) => line.weight !== ESSENTIAL);
+  for (const item of waiting) item.worth = worthOf(item);
+  waiting.sort((a, b) => a.worth - b.worth);
+  for (let best = waiting.pop(); best && best.worth >= WORTH_FLOOR && bytes < RANKED_MAX_BYTES; best = waiting.pop()) {
+    const worth = worthOf(best);
+    if (worth >= best.worth) take(best);
+    else waiting.splice(waiting.findLastIndex((other) => other.worth <= worth) + 1, 0, { ...best, worth });
+  }
+  return ranked;
+}

@@ -1,0 +1,130 @@
+// Finds the lasting things that a person said about a project. A wrong note costs more than a missed one.
+import { byteLength } from "../events/clip.ts";
+import { isQuestion, sentencesOf } from "./sentences.ts";
+import { overlap, topicOf } from "./terms.ts";
+import { readPrompt } from "./typed.ts";
+import { after, RIVALS, says, sourceOf, without } from "./words.ts";
+
+const NOTE_MAX_BYTES = 240;
+/** A longer prompt holds a document, and there is no telling who wrote which of its lines. */
+const TYPED_MAX_LINES = 12;
+const TYPED_MAX_BYTES = 1500;
+
+const CLAUSE_BREAK = /[,;] (?:and |but )?| (?:and|but|because|since|[—–-]) |: | \(|[、，；（]/g;
+const QUOTED = /"[^"]{20,}"|“[^”]{20,}”|「[^「」]{12,}」/g;
+/** Introduces somebody else's words. */
+const CITES =
+  /\b(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment)\b.{0,60}:(?: |$)|(?:以下|下記|次の|如下|下面).{0,40}[:：。]$/i;
+
+/** Names start with a capital, hold a digit or are set as code, unlike the "slow" of "auth is slow". */
+function partNamed(clause: string): string | undefined {
+  const found = new RegExp(
+    `^(?:the |our )?(${sourceOf("part")})(?: here)? ?${sourceOf("copula")}[ 、]?(.{2,60})`,
+    "i",
+  ).exec(clause);
+  const [, part, rest = ""] = found ?? [];
+  const isName =
+    /^(?:[A-Z][a-z]|[A-Z]+[a-z\d]|[A-Z]{2,5}\b(?! [a-z]+ing)|`|[a-z]+\d)/.test(rest) &&
+    !/^(?:NOT|OK|NG|DOWN)\b/.test(rest);
+  return isName || RIVALS.flat().includes(/^[a-z]+/.exec(rest)?.[0] ?? "")
+    ? part
+        ?.toLowerCase()
+        .replace(/^authentication$/, "auth")
+        .replace(/^db$/, "database")
+    : undefined;
+}
+
+/** "Use pnpm, not npm" picks among rivals, which no one does for a single task. */
+const picksRival = (clause: string): boolean =>
+  RIVALS.some((group) => group.filter((name) => new RegExp(`\\b${name}\\b`, "i").test(clause)).length > 1) &&
+  /^(?:use|prefer) \w+,? (?:not|instead of|never|over|rather than) \w+\W?$|^\w+ ?(?:ではなく|じゃなくて?) ?\w+ ?を使/i.test(
+    clause,
+  );
+
+const isLasting = (clause: string): boolean =>
+  says("lasting", clause) || partNamed(clause) !== undefined || picksRival(clause);
+
+/** A remark made in passing starts at a clause, and runs to the next such remark or the end of the sentence. */
+function remarksIn(sentence: string): string[] {
+  const breaks = [{ index: 0, 0: "" }, ...sentence.matchAll(CLAUSE_BREAK)];
+  const starts = breaks.filter(({ index, 0: mark }, at) => {
+    const rest = after("aside", sentence.slice(index + mark.length));
+    const clause = after("aside", sentence.slice(index + mark.length, breaks[at + 1]?.index));
+    // "…, and never retry" belongs to the task that the sentence sets.
+    if (at > 0 && /^(?:always|never)\b/i.test(rest) && after("aside", sentence.slice(0, index)) !== "") return false;
+    return (
+      clause !== "" && (isLasting(clause) || picksRival(rest) || (/^in this \w+$/i.test(clause) && isLasting(rest)))
+    );
+  });
+  return starts.map(({ index, 0: mark }, at) => {
+    const remark = after("aside", sentence.slice(index + mark.length, starts[at + 1]?.index));
+    const [kept = ""] = remark.split(
+      /,? (?:so|then) (?=\w)|, (?:and )?(?:please|now|can you) |(?:なので|ので|から)、|，(?:所以|请|請|帮我|幫我)/,
+    );
+    return (/[(（]/.test(mark) ? kept.replace(/[)）].*/, "") : kept).trim();
+  });
+}
+
+/** Each is a literal part of the prompt. */
+export function lastingStatements(prompt: string): string[] {
+  const { typed } = readPrompt(prompt);
+  if (typed.length > TYPED_MAX_LINES || byteLength(typed.join("")) > TYPED_MAX_BYTES || prompt.startsWith("/"))
+    return [];
+  const cited = typed.findIndex((line) => CITES.test(line) || /^#{1,6} /.test(line));
+  return typed
+    .slice(0, cited < 0 ? undefined : cited)
+    .flatMap((line) => sentencesOf(line.replace(/^(?:[-*•・]|\d+[.)]) */, "")))
+    .filter(
+      (sentence) =>
+        !isQuestion(sentence) &&
+        sentence.search(QUOTED) < 0 &&
+        !/^(?:if|when|suppose|imagine|pretend)\b/i.test(sentence),
+    )
+    .flatMap(remarksIn)
+    .filter(
+      (remark) =>
+        byteLength(remark) <= NOTE_MAX_BYTES &&
+        topicOf(remark).size >= 2 &&
+        !says("fleeting", remark) &&
+        !remark.includes("[REDACTED]"),
+    );
+}
+
+const numbersOf = (topic: Set<string>): string => [...topic].filter((term) => /^\d/.test(term)).join();
+const substanceOf = (text: string): Set<string> =>
+  topicOf(
+    without("negation", text).replace(
+      /\b(?:now|always|only|longer|from now on|going forward)\b|常に|必ず|今後は/gi,
+      "",
+    ),
+  );
+
+/** The tools that a statement is in favour of. */
+function favoured(text: string, group: string[]): string[] {
+  const [kept = ""] = text
+    .toLowerCase()
+    .replace(/.*(?:ではなく|じゃなく)/, "")
+    .split(/\b(?:not|instead of|never|over|rather than)\b|n['’]t\b/);
+  return group.filter((name) => new RegExp(`\\b${name}\\b`).test(kept));
+}
+
+/** Whether the two cannot both hold, or say the same, so that the later one replaces the earlier. */
+export function contradicts(later: string, earlier: string): boolean {
+  const part = partNamed(later);
+  if (part && part === partNamed(earlier)) return true;
+  const [now, before] = [substanceOf(later), substanceOf(earlier)];
+  const [denies, denied] = [says("negation", later), says("negation", earlier)];
+  const switches = RIVALS.some((group) => {
+    const [picked, had] = [favoured(later, group), favoured(earlier, group)];
+    const rest = (topic: Set<string>) => new Set([...topic].filter((term) => !topicOf(group.join(" ")).has(term)));
+    const isSameUse = rest(before).size <= 2 || overlap(rest(before), now) >= 0.5;
+    return picked.length > 0 && had.length > 0 && !had.some((name) => picked.includes(name)) && isSameUse;
+  });
+  if (switches) return true;
+  if (overlap(before, now) === 1 && (denies !== denied || now.size === before.size)) return true;
+  if (denies !== denied)
+    return numbersOf(now) === numbersOf(before) && Math.min(overlap(before, now), overlap(now, before)) >= 0.7;
+  // "Needs Node 22" replaces "needs Node 20", but a project can fail to run on both.
+  const wordsOf = (topic: Set<string>) => [...topic].filter((term) => !/^\d/.test(term)).join();
+  return !denies && numbersOf(before) !== "" && wordsOf(now) === wordsOf(before);
+}

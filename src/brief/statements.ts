@@ -1,0 +1,110 @@
+// Cuts an agent's Markdown into statements that can each be quoted alone.
+import { byteLength } from "../events/clip.ts";
+import { introduces, thoughtsOf } from "./sentences.ts";
+import { after, hasNoWords } from "./words.ts";
+
+const INLINE_CODE_MAX_BYTES = 140;
+const ITEM_MAX_BYTES = 300;
+const LEAD_MAX_BYTES = 220;
+
+export interface Statement {
+  text: string;
+  /** The line that introduces the list or table that this is part of. */
+  lead?: string;
+  /** The heading that it stands under. */
+  heading?: string;
+  /** The letter or number that marks it in a list. */
+  label?: string;
+}
+
+const HEADING = /^(?:#{1,6} +(.+)|\*\*([^*]{1,80})\*\*[:：]?$)/;
+const ITEM = /^(\s*)(?:[-*+•]|(\d{1,2}|[A-Za-z])[.)]) +(.*)/;
+const LABEL = /^(?:Option |方案 ?|案)?([A-Z1-9])[:：.)）](?!\d)/;
+const RULE = /^[\s|:=*_─-]*$/;
+
+/** Emphasis and link targets cost bytes and say nothing. Code is left as it is. */
+const plain = (text: string): string =>
+  text
+    .replace(/\[([^\]\n]{1,200})\]\(([^)\s]{1,400})\)/g, (_, label: string, target: string) =>
+      target.startsWith("http") && target !== label ? `${label} (${target})` : label,
+    )
+    .replace(/(`[^`]*`)|\*\*/g, "$1")
+    .replace(/^> ?/, "")
+    .trim();
+
+/** Each line of prose, with a short code block joined to the line that introduces it, and a long one left out. */
+function proseLines(markdown: string): string[] {
+  const lines: string[] = [];
+  let code: string[] | undefined;
+  for (const line of markdown.split("\n")) {
+    if (!/^\s*(?:```|~~~)/.test(line)) {
+      if (line.trim()) (code ?? lines).push(code ? line.trim() : line.trimEnd());
+      continue;
+    }
+    if (code) {
+      const inline = code.length <= 2 ? code.map((part) => `\`${part}\``).join(", ") : "";
+      const last = lines.at(-1) ?? "";
+      const isIntroduced = introduces(plain(last)) || HEADING.test(last);
+      if (inline && byteLength(inline) <= INLINE_CODE_MAX_BYTES) {
+        lines.push(isIntroduced ? `${plain(lines.pop() ?? "").replace(/^#+ /, "")} ${inline}` : inline);
+      } else lines.push("---");
+    }
+    code = code ? undefined : [];
+  }
+  return lines;
+}
+
+const cellsOf = (row: string): string =>
+  row
+    .split(/(?<!\\)\|/)
+    .map(plain)
+    .filter(Boolean)
+    .join(" — ");
+
+export function statementsOf(markdown: string): Statement[] {
+  const statements: Statement[] = [];
+  const lines = proseLines(markdown);
+  let heading: string | undefined;
+  let lead: string | undefined;
+  let parent: string | undefined;
+  let label: string | undefined;
+  const add = (raw: string, context: Omit<Statement, "text">): void => {
+    const text = after("filler", raw);
+    if (!hasNoWords(text)) statements.push({ text, heading, ...context });
+  };
+
+  for (const [index, line] of lines.entries()) {
+    const next = lines[index + 1] ?? "";
+    const title = HEADING.exec(line);
+    const item = ITEM.exec(line);
+    if (RULE.test(line)) continue;
+    if (title && !/[?？.。]\**$/.test(line)) {
+      heading = plain(title[1] ?? title[2] ?? "").replace(/^\d+[.)] |[:：]$/g, "");
+      lead = `${heading}:`;
+    } else if (line.startsWith("|")) {
+      if (!(next.startsWith("|") && RULE.test(next))) add(cellsOf(line), { lead });
+    } else if (item) {
+      const [, indent = "", marker, body = ""] = item;
+      const text = plain(body);
+      const hasChildren = (ITEM.exec(next)?.[1]?.length ?? 0) > indent.length;
+      if (!indent) {
+        label = marker ?? LABEL.exec(text)?.[1];
+        parent = hasChildren && byteLength(text) <= LEAD_MAX_BYTES ? text.replace(/[:：.]?$/, ":") : undefined;
+        if (parent) continue;
+      }
+      for (const part of byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text]) {
+        add(part, { lead: parent ?? lead, label });
+      }
+    } else {
+      const thoughts = thoughtsOf(plain(title?.[1] ?? line));
+      const opensList = ITEM.test(next) || next.startsWith("|");
+      const last = after("filler", thoughts.at(-1) ?? "");
+      const isLead = opensList && introduces(last) && byteLength(last) <= LEAD_MAX_BYTES;
+      label = LABEL.exec(plain(line))?.[1];
+      parent = undefined;
+      for (const thought of isLead ? thoughts.slice(0, -1) : thoughts) add(thought, { label });
+      lead = isLead ? last : undefined;
+    }
+  }
+  return statements;
+}

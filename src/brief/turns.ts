@@ -1,0 +1,134 @@
+// A thread as a list of requests, each with what came of it.
+import { byteLength, clip, oneLine } from "../events/clip.ts";
+import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
+import { endsInQuestion, introduces, isQuestion, sentencesOf, thoughtsOf } from "./sentences.ts";
+import { type Statement, statementsOf } from "./statements.ts";
+import { readPrompt } from "./typed.ts";
+import { hasNoWords, says, without } from "./words.ts";
+
+const SHORT_REPLY_MAX_BYTES = 45;
+const CONTEXT_MAX_BYTES = 260;
+const CHOICE =
+  /^(?:(?:option|go with|let's (?:do|go with)|do|方案|案) ?)?\(?([a-h1-9])\)?(?:案|番)?(?: ?(?:please|で|でお願いします|にします|吧))?[.。!！]?$/i;
+
+export interface Request {
+  /** What the person typed, thought by thought. */
+  thoughts: string[];
+  /** Of output that they pasted. */
+  gist?: string;
+  /** The agent's question or proposal, when the words mean nothing without it. */
+  inReplyTo?: string;
+  /** The option that a bare "A" or "2" picked. */
+  choice?: string;
+  /** It names something to do or answer, unlike "yes", "A" or a bare slash command. */
+  isSubstantive: boolean;
+}
+
+export interface Turn {
+  request?: Request;
+  events: Recorded[];
+  /** The reply that closed it. */
+  closing?: Recorded & { kind: "reply" };
+  /** The closing reply's statements, less any options that the next request turned down. */
+  statements: Statement[];
+  /** `open` when it simply breaks off. */
+  ending: StopReason | "open";
+}
+
+/** Whether a prompt only asks for earlier work to go on. */
+export function onlyContinues(prompt: string): boolean {
+  return prompt.length < 200 && says("proceed", prompt) && hasNoWords(without("padding", without("proceed", prompt)));
+}
+
+/** The question or offer on which a reply ended. A bare "Shall I?" comes with the statement before it. */
+function proposalOf(statements: Statement[]): string | undefined {
+  const index = statements.findLastIndex(({ text }) => endsInQuestion(text) || says("offer", text));
+  const asked = statements[index];
+  if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
+  const before = statements[index - 1];
+  return before && !before.lead && byteLength(asked.text) < 40 ? `${before.text} ${asked.text}` : asked.text;
+}
+
+function requestOf(prompt: string, previous: Turn | undefined): Request {
+  const { typed, gist } = readPrompt(prompt);
+  const thoughts = typed.flatMap((line) => thoughtsOf(line.replace(/^(?:[-*•]|#{1,6}) +/, "")));
+  const words = oneLine(typed.join(" "));
+  const statements = previous?.statements ?? [];
+  const picked = CHOICE.exec(words.normalize("NFKC"))?.[1]?.toUpperCase();
+  const option = statements.filter(({ label }) => picked && label?.toUpperCase() === picked);
+  if (previous && option[0]) {
+    const question = statements.find(({ text }) => endsInQuestion(text))?.text;
+    previous.statements = statements.filter(({ label }) => !label);
+    const choice = clip(
+      oneLine(
+        [option[0].lead?.includes(`${picked}`) ? option[0].lead : "", ...option.map(({ text }) => text)].join(" "),
+      ),
+      CONTEXT_MAX_BYTES,
+    );
+    return { thoughts, inReplyTo: question, choice, isSubstantive: false };
+  }
+  const agrees = words !== "" && (says("assent", words) || Boolean(picked));
+  const isShort =
+    words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
+  const opensWithAssent = says("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
+  const proposal = agrees || isShort || opensWithAssent ? proposalOf(statements) : undefined;
+  const inReplyTo = proposal ?? (agrees ? statements.findLast(({ lead }) => !lead)?.text : undefined);
+  return {
+    thoughts,
+    gist,
+    inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),
+    isSubstantive: !agrees && !/^\/\S*$/.test(words),
+  };
+}
+
+/** A command that was left running can be logged after the reply that ended its turn. */
+const isAfterthought = (event: Recorded): boolean =>
+  event.kind === "report" || (event.kind === "command" && event.exit === null && event.output === "");
+
+function close(turn: Turn): void {
+  const told = turn.events.filter((event) => isWork(event) || event.kind === "stop");
+  const last = told.findLast((event) => (event.kind === "stop" ? event.reason !== "done" : !isAfterthought(event)));
+  const isReply =
+    last?.kind === "reply" &&
+    !last.interim &&
+    !introduces(last.text) &&
+    (told.at(-1) === last || !says("intent", last.text));
+  const final = told.at(-1);
+  turn.closing = isReply ? last : undefined;
+  turn.ending = final?.kind === "stop" ? final.reason : isReply || last?.kind === "handover" ? "done" : "open";
+  turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
+}
+
+export function turnsOf(events: readonly Recorded[]): Turn[] {
+  const turns: Turn[] = [];
+  let turn: Turn = { events: [], statements: [], ending: "open" };
+  const finish = (): void => {
+    close(turn);
+    if (turn.request || turn.events.some(isWork)) turns.push(turn);
+  };
+  for (const event of events) {
+    if (event.kind !== "prompt") turn.events.push(event);
+    // "Continue" asks for nothing new, so the turn before it goes on.
+    else if (onlyContinues(event.text) && turn.request) turn.events.push(event);
+    else {
+      finish();
+      turn = { request: requestOf(event.text, turns.at(-1)), events: [], statements: [], ending: "open" };
+    }
+  }
+  finish();
+  // A slash command that led to nothing was a slip of the keyboard.
+  return turns.filter(
+    ({ request, events: own }) =>
+      !/^\/\S*$/.test(request?.thoughts.join() ?? "") || own.some(isWork) || turns.length === 1,
+  );
+}
+
+export const changedFiles = (events: readonly Recorded[]): string[] => [
+  ...new Set(
+    ofKind(events, "edit")
+      .flatMap(({ paths }) => paths)
+      .reverse(),
+  ),
+];
+
+export const isAsking = ({ thoughts }: Request): boolean => thoughts.flatMap(sentencesOf).some(isQuestion);

@@ -1,0 +1,61 @@
+// Tells what a person typed in a prompt from what they pasted into it.
+import { CAUSE, FAILED_TEST, TALLY } from "../events/output-lines.ts";
+
+/** Lines that a terminal, a log, a diff or a program produces, and a person does not. */
+const MACHINE_LINE = new RegExp(
+  [
+    /^(?:\s{4,}|\t)(?![-*•] |\d+\. )/,
+    /^\s*(?:[❯➜$%>│┃⎿⏺●✓✔✗╭╰┌└├]|\/\/|\/\*|@@|[+-]{3} |={3}|[+-] ?\d+ )/,
+    /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn))/,
+    /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/,
+    /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/,
+    /^['"]?[/~]\S*\/.*\.\w{2,4}['"]?$/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+);
+
+export interface Prompt {
+  /** The person's own lines. */
+  typed: string[];
+  /** The line of pasted output that says most. */
+  gist?: string;
+  hasPaste: boolean;
+}
+
+export function readPrompt(text: string): Prompt {
+  const typed: string[] = [];
+  const pasted: string[] = [];
+  for (const [index, part] of text.split(/^\s*(?:```|"""|<\/?pasted[\w-]*[^>\n]{0,80}>).*$/m).entries()) {
+    if (index % 2 === 1) {
+      pasted.push(...part.split("\n"));
+      continue;
+    }
+    for (const block of part.split(/\n\s*\n/)) {
+      const lines = block
+        .replace(/\[Image #\d+\] ?/g, "")
+        .split("\n")
+        .filter((line) => line.trim() && line !== "[…]");
+      const machine = lines.map(
+        (line) => MACHINE_LINE.test(line.slice(0, 400)) || FAILED_TEST.test(line) || TALLY.test(line),
+      );
+      // Output runs from its first such line to its last, and on through any short lines that follow.
+      const first = machine.indexOf(true);
+      let last = machine.lastIndexOf(true);
+      if (first >= 0 && lines.length - last > 2) last = lines.length - 1;
+      for (const [at, line] of lines.entries())
+        (first >= 0 && at >= first && at <= last ? pasted : typed).push(line.trim());
+    }
+  }
+  const lines = pasted.map((line) =>
+    line
+      .trim()
+      .replace(/^\[[^\]\s]{1,40}\]\s+/, "")
+      .slice(0, 400),
+  );
+  const gist =
+    lines.find((line) => CAUSE.test(line)) ??
+    lines.find((line) => FAILED_TEST.test(line)) ??
+    lines.findLast((line) => TALLY.test(line));
+  return { typed, gist: gist ?? (typed.length === 0 ? lines.find(Boolean) : undefined), hasPaste: pasted.length > 0 };
+}

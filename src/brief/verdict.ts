@@ -1,0 +1,77 @@
+// What one command's record says about how it went. Exit codes decide. Where a pipe hid the code, only a runner's
+// own count or a compiler's diagnostic does, and failing that the result is unknown.
+import { clip, oneLine } from "../events/clip.ts";
+import type { EventOf } from "../events/event.ts";
+import { CAUSE, FAILED_TEST, TALLY, TROUBLE } from "../events/output-lines.ts";
+
+const DETAIL_MAX_BYTES = 200;
+const FAILED_TALLY = /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL/;
+const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: /;
+
+export type Result = "passed" | "failed" | "unknown";
+
+export interface Verdict {
+  result: Result;
+  /** The count of a pass. The failing tests and the error line of a failure. */
+  detail: string;
+}
+
+/** Runners that count each package or binary by itself. */
+function countOf(tallies: string[]): string {
+  const packages = tallies.filter((line) => /^ok\s/.test(line)).length;
+  if (packages > 1) return "every package ok";
+  const binaries = tallies.flatMap((line) => /^test result: ok\. (\d+)/.exec(line)?.[1] ?? []);
+  if (binaries.length > 1) return `${binaries.reduce((sum, count) => sum + Number(count), 0)} passed`;
+  const counts = tallies.filter((line) => /^\d+ (?:pass|fail)$|^[#ℹ] /.test(line));
+  const line = counts.length > 0 ? counts.join(", ") : (tallies.findLast((tally) => /\d/.test(tally)) ?? "");
+  return oneLine(line.replace(/^=+ | =+$|^\[\w+\] /g, ""));
+}
+
+export function errorLineOf(lines: string[]): string | undefined {
+  const prose = lines.filter((line) => !FAILED_TEST.test(line) && !TALLY.test(line));
+  const expectation = prose.filter((line) => /^(?:expected|received|actual|got|left|right)\b/i.test(line));
+  if (expectation.length > 1) return expectation.slice(0, 2).join(", ");
+  const causes = prose.filter((line) => CAUSE.test(line));
+  return (
+    causes.find((line) => DIAGNOSTIC.test(line) || TROUBLE.test(line)) ??
+    causes[0] ??
+    prose.find((line) => TROUBLE.test(line))
+  );
+}
+
+function failureOf(lines: string[], tallies: string[]): string {
+  const tests = lines.flatMap(
+    (line) =>
+      FAILED_TEST.exec(line)
+        ?.slice(1)
+        .find(Boolean)
+        ?.replace(/ [[(]?[\d.]+ ?m?s[\])]?$/, "") ?? [],
+  );
+  const named = tests.filter(
+    (name, index) => !tests.some((other, at) => at !== index && other.includes(name) && (other !== name || at < index)),
+  );
+  const count = tallies.findLast((line) => FAILED_TALLY.test(line) && !line.startsWith("FAIL"));
+  const error = errorLineOf(lines) ?? (named.length === 0 && !count ? lines.at(-1) : undefined);
+  const parts = [named.slice(0, 3).join(", "), error && !named.some((name) => name.includes(error)) ? error : ""];
+  const told = parts
+    .filter(Boolean)
+    .map((part) => clip(oneLine(part), DETAIL_MAX_BYTES))
+    .join(": ");
+  return [told, count && `(${countOf([count])})`].filter(Boolean).join(" ");
+}
+
+/** `isMasked` says that the exit code is that of something else on the line. */
+export function verdictOf({ exit, output }: EventOf<"command">, isMasked: boolean): Verdict {
+  const lines = output.split("\n").filter(Boolean);
+  const tallies = lines.filter((line) => TALLY.test(line));
+  const showsFailure =
+    tallies.some((line) => FAILED_TALLY.test(line)) ||
+    lines.some((line) => FAILED_TEST.test(line) || DIAGNOSTIC.test(line));
+  const byOutput: Result = showsFailure
+    ? "failed"
+    : tallies.length > 0 && isMasked && exit !== null
+      ? "passed"
+      : "unknown";
+  const result = exit === null || isMasked ? byOutput : exit === 0 ? "passed" : "failed";
+  return { result, detail: result === "failed" ? failureOf(lines, tallies) : countOf(tallies) };
+}

@@ -1,0 +1,201 @@
+/**
+ * Every word that the brief and the standing notes look for. Structure does most of the work, so a language that is
+ * missing here loses only some weighting, and gets standing notes through `remember` alone.
+ *
+ * Each entry is a list of alternatives in regular-expression syntax. English ones match whole words.
+ */
+interface Cue {
+  en?: string;
+  ja?: string;
+  zh?: string;
+  /** The cue counts only at the start of a text, or only as the whole of it. */
+  at?: "start" | "whole";
+}
+
+const CUES = {
+  /** A prompt that agrees, and adds nothing. */
+  assent: {
+    at: "whole",
+    en: "y|yes|yeah|yep|yup|ok|okay|sure|please|pls|go|ahead|do|it|that|so|all|sounds|looks|good|great|lgtm|agreed|thanks|thank you|apply|let's|fine|now|and|alright",
+    ja: "はい|うん|ええ|了解|それで|そうして|どうぞ|お願い(?:します)?|やって|して|ください|いいよ|良いです|いいです|大丈夫|です|ありがとう(?:ございます)?",
+    zh: "好|的|啊|吧|是|对|對|可以|行|嗯|请|請|同意|没问题|沒問題|就这样|就這樣|谢谢|謝謝",
+  },
+  /** Asks for the work to go on. */
+  proceed: {
+    en: "continue|carry on|keep going|go on|proceed|resume|pick (?:it |this )?up|take over|finish (?:it|up|this|that)|try again|where (?:were we|we left|you left|it left)|left off|what(?:'s| is) (?:next|left)|hand-?off|continuar|continúa|weiter|продолжай",
+    ja: "続き|続け|つづき|つづけ|再開|引き継|進めて",
+    zh: "继续|繼續|接着|接著|계속",
+  },
+  /** What may stand beside `proceed` without naming a task. */
+  padding: {
+    en: "the|a|with|from|where|off|left|you|we|i|work|task|working|on|previous|last|session|agent|claude|code|codex|please|pls|ok|okay|yes|now|and|it|this|that|let's|can|could|just|stopped|was|were|doing|what|thanks|up|there|here",
+    ja: "前回|さっき|先ほど|作業|タスク|お願い|ください|下さい|[\\u3041-\\u3096]",
+    zh: "请|請|吧|做|的|之前|刚才|剛才|上次|工作|任务|任務|帮我|幫我|해줘|해",
+  },
+  /** Opens a sentence without adding to it. */
+  filler: {
+    at: "start",
+    en: "(?:ok|okay|alright|perfect|great|excellent|good|done|fixed|nice|hm+|ah|oh|well|got it|agreed|found it|i see|you(?:'re| are) (?:absolutely )?(?:right|correct)|good (?:catch|point|question|idea))(?= ?[,.!:—–-]|$)",
+    ja: "(?:了解|承知|わかりました|なるほど|完璧)(?:です|しました)?(?=[。！、])",
+    zh: "(?:好的|好|完美|没问题|沒問題|了解|太好了)(?=[。！，])",
+  },
+  /** The agent says what it is about to do. */
+  intent: {
+    en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
+    ja: "(?:し|み|見|調べ|確認し|進め|始め|直し|書き|読み)(?:ます|ましょう)ね?[。：:]?$|ていきます",
+    zh: "让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
+  },
+  /** The agent offers more, or asks leave. */
+  offer: {
+    en: "if you(?:'d)? (?:want|like|prefer)|want me to|would you like|shall i|should i|let me know|say the word|i can (?:also|now|next)",
+    ja: "ましょうか|ますか|良いですか|よろしい|教えてください|必要であれば",
+    zh: "要不要|需要我|要我|如果你?(?:需要|想)",
+  },
+  /** The user sets a bound, or corrects. */
+  constraint: {
+    en: "don't|dont|do not|doesn't|does not|never|always|must|should(?:n't)?|only|no|not|instead|rather|without|stays?|keep|avoid|make sure|needs? to|ha(?:s|ve) to|can't|cannot|prefer|remember|stop|actually",
+    ja: "ないで|ません|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように|形式で",
+    zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止|应该|應該|保持|而不是|改用",
+  },
+  decision: {
+    en: "decided|decision|chose|chosen|opted|went with|going with|settled on|instead of|rather than|(?:i|we)(?:'ll| will)? (?:kept|keep|left|use|used|switched)|deliberately|intentionally|on purpose|trade-?off",
+    ja: "ことにし|にしました|採用|方針|決定|決め|ではなく|代わりに|固まり",
+    zh: "决定|決定|采用|採用|选择|選擇|改用|而不是|而非",
+  },
+  reason: {
+    en: "because|since|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why",
+    ja: "ため|ので|原因|理由|問題は|せいで|判明",
+    zh: "因为|因為|由于|由於|原因|所以|导致|導致|问题是|問題是|问题在|問題在|发现|發現",
+  },
+  /** An approach that was given up, or a wall that was met. */
+  deadEnd: {
+    en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:wo|would)(?:n't| not) (?:work|help)|(?:could|can)(?:n't|'t|not| not) (?:be )?(?:run|verify|verified|reach|reproduce|test|use)|unable to|not possible|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
+    ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|制限|制約|既存の(?:問題|バグ)|断念|諦め",
+    zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|限制|放弃|放棄",
+  },
+  /** Work that is still to do. */
+  open: {
+    en: "still (?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
+    ja: "まだ|未(?:対応|実装|完了|確認|解決)|残り|残って|次[はにの]|あとで|後で|今後|必要があり",
+    zh: "还没|還沒|尚未|还需|還需|还要|還要|剩下|下一步|待办|待辦|之后再|之後再|后续|後續",
+  },
+  /** A claim that checks pass, which only the record can make. */
+  passClaim: {
+    en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
+    ja: "(?:テスト|ビルド|[Ll]int|チェック).{0,20}(?:パス|通り|通っ|通過|成功)|問題なし",
+    zh: "通过|通過|全过|全過",
+  },
+  /** A claim about what is committed or pushed, which goes stale within a turn or two. */
+  gitClaim: {
+    en: "(?:un)?committed|pushed|(?:un)?staged|work(?:ing )?tree|amended|new commit",
+    ja: "コミット(?:完了|しました|済|する)|プッシュ|ワーキングツリー",
+    zh: "已提交|已推送|未提交",
+  },
+  /** Leans on the sentence before it. */
+  anaphor: {
+    at: "start",
+    en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or",
+    ja: "これ|それ|この|その|そのため|なので|しかし|ただし|つまり",
+    zh: "这|這|那|它|所以|但|因此|不过|不過|也就是",
+  },
+  /** A question that lacks its mark. */
+  asking: {
+    en: "^(?:what|why|how|where|who|which|is|are|does|do (?:we|you|i)|did|should (?:we|i)|any idea)|^when (?:is|do|did|does|was)",
+    ja: "(?:です|ます|でしょう|の)か[。]?$|かな[。]?$|教えて",
+    zh: "[吗嗎呢][。]?$|为什么|為什麼|怎么|怎麼|是不是",
+  },
+  negation: {
+    en: "not|never|no|\\w+n't|dont|cannot|avoid|without|stopped|dropped",
+    ja: "ない|ません|禁止|不可|やめ|非対応",
+    zh: "不|没|沒|别|別|禁止",
+  },
+
+  // Standing notes.
+  /** Introduces a remark in passing. */
+  aside: {
+    at: "start",
+    en: "by the way|btw|fyi|note(?: that)?|also|and|but|oh|ok|okay|actually|please|remember(?: that)?|keep in mind(?: that)?|just so you know|heads up|important|one more thing|correction|update|for the record|reminder|because|since|no(?=,)",
+    ja: "ちなみに|なお|あと|それと|ただし|注意|前提として|ところで|そういえば|念のため|補足|訂正",
+    zh: "顺便说一下|順便說一下|顺便|順便|另外|对了|對了|注意|还有|還有|记住|記住",
+  },
+  /** Speaks of the project as a whole, or of every time. */
+  lasting: {
+    en:
+      "^(?:this|our|the) (?:whole |entire )?(?:project|repo|repository|codebase|monorepo|team|company) (?:only |always |never |now |no longer )?(?:does(?:n't| not)|do(?:n't| not)|uses?|runs?|requires?|targets?|supports?|follows?|must|can(?:'t|not)|won't|is (?:deployed|built|written|pinned|hosted|licensed|an?)|deploys?)" +
+      "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)" +
+      "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
+      "|^(?:in|for) this (?:project|repo|codebase),? (?:we|always|never|use|don't|do not|all|every)|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^our (?:convention|policy|rule) is",
+    ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$",
+    zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)|^(?:以后|以後|今后|今後)|一律|永远不要|永遠不要",
+  },
+  /** A part that any project has one of, so that "<part> is <name>" is a lasting fact and replaces an earlier one. */
+  part: {
+    en: "auth|authentication|database|db|orm|ci|package manager|test runner|test framework|framework|linter|formatter|bundler|runtime|hosting|deploys?|deployment|backend|frontend|cache|queue|storage|payments|infra|infrastructure|(?:default|main|base) branch|production|staging",
+    ja: "認証(?:基盤)?|データベース|パッケージマネージャー?|パッケージ管理|フレームワーク|デプロイ先?|本番(?:環境)?|インフラ|バックエンド|フロントエンド|決済|リンター",
+    zh: "认证|認證|鉴权|数据库|資料庫|包管理器?|套件管理|框架|部署|后端|後端|前端",
+  },
+  /** Joins a part to its name. */
+  copula: {
+    en: "(?:is|are)(?: now| handled by| done with| on| via| in)?|uses?|runs? on|go(?:es)? through",
+    ja: "に?は",
+    zh: "用的是|使用|采用|採用|改用|是|用",
+  },
+  /** Ties a statement to the moment, the thing at hand, or a doubt. */
+  fleeting: {
+    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anymore|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:compile|build|work|start)(?=\\W?$)",
+    ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
+    zh: "这次|這次|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
+  },
+} satisfies Record<string, Cue>;
+
+export type CueName = keyof typeof CUES;
+
+/** Tools of which a project picks one, so that naming another contradicts the first. */
+export const RIVALS = [
+  "npm pnpm yarn bun",
+  "pip poetry uv pipenv conda",
+  "jest vitest mocha",
+  "postgres postgresql mysql mariadb sqlite mongodb",
+  "eslint biome",
+  "maven gradle",
+  "tabs spaces",
+].map((group) => group.split(" "));
+
+/** A cue's alternatives as one group, for use in a larger pattern. */
+export function sourceOf(name: CueName): string {
+  const { en, ja, zh }: Cue = CUES[name];
+  return `(?:${[en && `\\b(?:${en})(?![\\w'])`, ja, zh].filter(Boolean).join("|")})`;
+}
+
+const patterns = new Map<CueName, RegExp>();
+
+function patternOf(name: CueName): RegExp {
+  let pattern = patterns.get(name);
+  if (!pattern) {
+    const { at }: Cue = CUES[name];
+    pattern = new RegExp(at === "start" ? `^${sourceOf(name)}` : sourceOf(name), "gi");
+    patterns.set(name, pattern);
+  }
+  return pattern;
+}
+
+const straightened = (text: string): string => text.replaceAll("’", "'");
+
+/** The text with the cue's words taken out. */
+export const without = (name: CueName, text: string): string => straightened(text).replace(patternOf(name), "");
+
+export const hasNoWords = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
+
+export function says(name: CueName, text: string): boolean {
+  const { at }: Cue = CUES[name];
+  return at === "whole" ? hasNoWords(without(name, text)) : straightened(text).search(patternOf(name)) >= 0;
+}
+
+/** The text after any opening words of this kind, exactly as it was written. */
+export function after(name: CueName, text: string): string {
+  let rest = text;
+  while (says(name, rest)) {
+    rest = rest.slice(rest.length - without(name, rest).length).replace(/^[\s,.!:—–、。，！：-]+/, "");
+  }
+  return rest;
+}
