@@ -1,12 +1,40 @@
 // Keeps each session's row in step with its events, so that choosing what to hand over reads no events.
+import { runsOf } from "../brief/runs.ts";
+import { todosOf } from "../brief/state.ts";
+import { changedFiles, isAsking, type Turn, turnsOf } from "../brief/turns.ts";
+import { says } from "../brief/words.ts";
 import { clip, oneLine } from "../events/clip.ts";
-import { BOUNDARY_KINDS, ofKind } from "../events/event.ts";
+import { BOUNDARY_KINDS, ofKind, type Recorded } from "../events/event.ts";
 import { eventsOf } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
-import type { Session } from "../store/tables.ts";
+import type { Outcome, Session } from "../store/tables.ts";
+import { learnFixes } from "./fixes.ts";
+import { threadFor } from "./joining.ts";
+import { learnNotes } from "./notes.ts";
 
 const FILES_KEPT = 200;
+const QUESTION_MAX_TURNS = 2;
 const TITLE_MAX_BYTES = 160;
+
+function outcomeOf(events: Recorded[], turns: Turn[]): Outcome {
+  const last = turns.at(-1);
+  const isQuick = turns.length <= QUESTION_MAX_TURNS && changedFiles(events).length === 0;
+  if (
+    isQuick &&
+    turns[0]?.request &&
+    isAsking(turns[0].request) &&
+    last?.ending === "done" &&
+    runsOf(events).length <= 1
+  )
+    return "question";
+  const isLeftOpen =
+    last?.ending !== "done" ||
+    ofKind(last.events, "handover").length > 0 ||
+    last.statements.some(({ text }) => says("open", text)) ||
+    todosOf(events).some(({ status }) => status === "pending" || status === "active") ||
+    runsOf(last.events).findLast(({ checks }) => checks.length > 0)?.result === "failed";
+  return isLeftOpen ? "unfinished" : "finished";
+}
 
 export async function digestSession(store: Store, session: Session): Promise<void> {
   const events = await eventsOf(store, session.id);
@@ -19,12 +47,26 @@ export async function digestSession(store: Store, session: Session): Promise<voi
   const work = kinds.filter(({ kind }) => !BOUNDARY_KINDS.includes(kind));
   const prompts = kinds.find(({ kind }) => kind === "prompt");
   const last = events.at(-1);
-  const files = new Set(ofKind(events, "edit").flatMap(({ paths }) => paths));
+  const files = changedFiles(events).slice(0, FILES_KEPT);
+  const turns = turnsOf(events);
+  const request = turns.find((turn) => turn.request?.isSubstantive)?.request ?? turns[0]?.request;
   await store.db
     .updateTable("sessions")
     .set({
-      title: clip(oneLine(ofKind(events, "prompt")[0]?.text ?? ""), TITLE_MAX_BYTES),
-      files: JSON.stringify([...files].slice(-FILES_KEPT)),
+      title: clip(
+        oneLine(
+          request?.thoughts.join(" ") || request?.gist || (ofKind(events, "handover")[0]?.text.split("\n")[0] ?? ""),
+        ),
+        TITLE_MAX_BYTES,
+      ),
+      files: JSON.stringify(files),
+      thread_id: await threadFor(
+        store,
+        session,
+        ofKind(events, "prompt").map(({ text }) => text),
+        files,
+      ),
+      outcome: outcomeOf(events, turns),
       work: work.reduce((sum, { count }) => sum + Number(count), 0),
       worked_at: Math.max(0, ...work.map(({ at }) => at)),
       prompts: Number(prompts?.count ?? 0),
@@ -33,4 +75,6 @@ export async function digestSession(store: Store, session: Session): Promise<voi
     })
     .where("id", "=", session.id)
     .execute();
+  await learnFixes(store, session, events);
+  if (session.attended) await learnNotes(store, session, ofKind(events, "prompt"));
 }

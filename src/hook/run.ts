@@ -64,11 +64,20 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
   if (TURN_ENDS.includes(moment)) foldInBackground(host);
   if (report.delegated || !adapter.injectsAt.includes(moment)) return {};
   const sessionId = idOf(agent, vendorId);
+  const failure = sightings.find(({ event }) => event.kind === "command" && event.exit)?.event;
+  if (failure?.kind === "command")
+    return (await import("../operations/recall.ts")).recall(host, place, sessionId, failure.output);
   const isDue =
     moment === "session-start" || (moment === "user-prompt-submit" && !(await isUpToDate(host, place, sessionId)));
   if (!isDue) return {};
   const { greet } = await import("../operations/greet.ts");
-  return greet(host, { sessionId, place, events: sightings.map(({ event }) => event) });
+  return greet(host, {
+    sessionId,
+    place,
+    at,
+    events: sightings.map(({ event }) => event),
+    startsAtPrompt: !adapter.injectsAt.includes("session-start"),
+  });
 }
 
 export async function runHook(args: HookArguments): Promise<never> {

@@ -1,20 +1,97 @@
+// What a session is told when it starts, or when it returns after other work. Hooks load this only then.
 import type { Injection } from "../agents/agent.ts";
+import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
+import { shortId } from "../events/ids.ts";
+import { printable } from "../events/markup.ts";
+import { HOUR_MS, plural } from "../events/wording.ts";
+import { deliver } from "../handoff/deliver.ts";
+import { notesOf, takeUnannounced } from "../handoff/notes.ts";
+import type { Occasion } from "../handoff/offer.ts";
+import { standingLines } from "../handoff/standing-lines.ts";
 import { markUpToDate } from "../handoff/windows.ts";
+import { foldInBackground } from "../host/background.ts";
+import { loadConfig } from "../host/config.ts";
+import { messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { logProblem, takeNewProblems } from "../host/problems.ts";
 import type { Place } from "../projects/locate.ts";
-import { openContext } from "./context.ts";
+import { readWorkingTree } from "../projects/working-tree.ts";
+import { eventsOf } from "../store/events.ts";
+import { sessionById } from "../store/sessions.ts";
+import { openSqlite } from "../store/sqlite.ts";
+import type { Store } from "../store/store.ts";
+import type { Note, Session } from "../store/tables.ts";
 import { refresh } from "./refresh.ts";
+
+const LOCK_WAIT_MS = 500;
+/** Counted from the start of the process. What is left unread then is finished in the background. */
+const READING_DEADLINE_MS = 700;
+/** A turn that has been silent for longer is taken to be dead. */
+const LIVE_TURN_MS = HOUR_MS;
+const NOTES_ANNOUNCED = 3;
 
 export interface Arrival {
   sessionId: string;
   place: Place;
-  /** What the hook has just recorded: a start, or a prompt. */
+  /** What the hook has just recorded, and when: a start, or a prompt. */
   events: Event[];
+  at: number;
+  /** The agent ignores what its start hook prints, so a session's first prompt stands in for its start. */
+  startsAtPrompt: boolean;
 }
 
-export async function greet(host: Host, { sessionId, place }: Arrival): Promise<Injection> {
-  await refresh(await openContext(host, { lockWaitMs: 500 }));
-  await markUpToDate(host, place, sessionId);
-  return {};
+async function occasionOf(store: Store, session: Session, { events, startsAtPrompt }: Arrival): Promise<Occasion> {
+  const start = events.find((event) => event.kind === "start");
+  if (start) return start.source;
+  if (!startsAtPrompt || session.prompts > 1) return "return";
+  const [first] = await eventsOf(store, session.id, ["start"]);
+  return first?.kind === "start" ? first.source : "startup";
+}
+
+function announcement(notes: Note[]): string {
+  const named = notes
+    .slice(0, NOTES_ANNOUNCED)
+    .map(({ id, text }) => `noted "${clip(text, 120)}" (undo: \`ai-memory forget ${shortId(id)}\`)`);
+  const rest = notes.length - named.length;
+  return [...named, ...(rest > 0 ? [`${plural(rest, "more new note")} (\`ai-memory notes\`)`] : [])].join("; ");
+}
+
+export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
+  const { sessionId, place, at } = arrival;
+  const config = await loadConfig(host, (fault) => logProblem(host, messageOf(fault)));
+  const store = await openSqlite(host, { lockWaitMs: LOCK_WAIT_MS });
+  const isOverdue = (): boolean => performance.now() > READING_DEADLINE_MS;
+  await refresh({ host, store, config }, isOverdue);
+  if (isOverdue()) foldInBackground(host);
+  const session = await sessionById(store, sessionId);
+  if (!session) return {};
+
+  const now = Date.now();
+  const notes = await notesOf(store, session.project_id);
+  const lines = await standingLines(store, session.project_id, notes);
+  const around = { notes: lines, now, maxBytes: config["handoff.max_bytes"], tree: () => readWorkingTree(host, place) };
+  const { text, summary, situation } = await deliver(
+    store,
+    session,
+    await occasionOf(store, session, arrival),
+    at,
+    around,
+  );
+
+  // A session that is in the middle of a turn will do more without passing through here.
+  const isAnotherBusy = situation.threads.some(
+    ({ latest }) =>
+      latest.ended_at === null && latest.outcome === "unfinished" && now - latest.worked_at < LIVE_TURN_MS,
+  );
+  await markUpToDate(host, place, isAnotherBusy ? undefined : sessionId);
+
+  const told = [summary ?? (text && lines.length > 0 ? plural(lines.length, "standing note") : undefined)];
+  if (session.attended) {
+    told.push(announcement(await takeUnannounced(store, notes)));
+    const [problem] = takeNewProblems(host);
+    told.push(problem && `something went wrong: ${problem.message} Run \`ai-memory doctor\`.`);
+  }
+  const notice = told.filter(Boolean).join(" · ");
+  return { context: text, notice: notice && printable(oneLine(`📥 ai-memory: ${notice}`)) };
 }

@@ -1,4 +1,4 @@
-import type { Recorded } from "../events/event.ts";
+import type { Event, Recorded } from "../events/event.ts";
 import type { Store } from "./store.ts";
 
 /** Of a very long session, a brief or a page reads only the latest events and what the user said before them. */
@@ -31,7 +31,8 @@ export const allEvents = async (store: Store, sessionId: string): Promise<Record
   inOrder(await rowsOf(store, sessionId).orderBy("seq").execute());
 
 /** A session's events, within a bound that no ordinary session reaches. */
-export async function eventsOf(store: Store, sessionId: string): Promise<Recorded[]> {
+export async function eventsOf(store: Store, sessionId: string, kinds?: Event["kind"][]): Promise<Recorded[]> {
+  if (kinds) return inOrder(await rowsOf(store, sessionId).where("kind", "in", kinds).orderBy("seq").execute());
   const latest = (await rowsOf(store, sessionId).orderBy("seq", "desc").limit(LATEST_EVENTS).execute()).reverse();
   if (!latest[0] || latest.length < LATEST_EVENTS) return inOrder(latest);
   const earlier = await rowsOf(store, sessionId)

@@ -216,6 +216,7 @@ async function first(store: Store): Promise<void> {
       ["id"],
     ),
     index(store, "notes", "project_id"),
+    table(store, "fixes", { signature: "text", session_id: "text", role: "text" }, ["signature", "session_id", "role"]),
     table(
       store,
       "proposals",

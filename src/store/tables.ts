@@ -116,6 +116,8 @@ export interface Tables extends PageTables {
     origin: string;
     author: string;
   };
+  /** That a session fixed the error with this signature, or was told how another did. */
+  fixes: { signature: string; session_id: string; role: "fixed" | "told" };
   notes: {
     id: string;
     /** Null for a note that holds in every project. */

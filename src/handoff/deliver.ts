@@ -1,0 +1,142 @@
+// Hands a session what it is due, and claims that in the same transaction in which it was found unclaimed.
+import { type Message, render } from "../brief/render.ts";
+import { isWork, type Recorded } from "../events/event.ts";
+import type { WorkingTree } from "../projects/working-tree.ts";
+import { eventsOf } from "../store/events.ts";
+import { sessionById } from "../store/sessions.ts";
+import { type Store, write } from "../store/store.ts";
+import type { Session } from "../store/tables.ts";
+import { claim, claimsOn } from "./claims.ts";
+import { briefMessage, pointerMessage, reminderMessage, sourceOf, threadOutline } from "./compose.ts";
+import { type Occasion, type Offer, offerFor, type Situation } from "./offer.ts";
+import { interleaved, recentThreads, type Thread, threadById, threadEvents } from "./threads.ts";
+
+const REMINDER_MAX_BYTES = 4000;
+
+export interface Surroundings {
+  /** Standing notes and pinned rules, a line each. */
+  notes: string[];
+  /** Asked for only when there is a brief to compare with it. */
+  tree(): Promise<WorkingTree | undefined>;
+  maxBytes: number;
+  now: number;
+}
+
+export interface Delivery {
+  text?: string;
+  /** What happened, for the user. */
+  summary?: string;
+  /** The thread that the text is about. */
+  lead?: Thread;
+  situation: Situation;
+}
+
+export async function situationIn(
+  store: Store,
+  projectId: string,
+  worktree: string,
+  now: number,
+  except?: string,
+): Promise<Situation> {
+  const threads = await recentThreads(store, projectId, worktree, except);
+  return {
+    threads,
+    now,
+    claims: await claimsOn(
+      store,
+      threads.flatMap(({ sessions }) => sessions),
+      now,
+    ),
+  };
+}
+
+export async function briefOf(
+  store: Store,
+  { lead, others }: { lead: Thread; others: Thread[] },
+  around: Surroundings,
+): Promise<string> {
+  const tree = around.tree();
+  const outline = threadOutline(lead, await threadEvents(store, lead));
+  const message = briefMessage({ opening: "handoff from", lead, outline, others, tree: await tree, now: around.now });
+  return render({ ...message, notes: around.notes }, around.maxBytes);
+}
+
+/** Each session's events from the start of the turn in which the receiver last saw it. */
+async function unseenEvents(
+  store: Store,
+  { sessions }: Thread,
+  seen: (session: Session) => number | undefined,
+  since: number,
+): Promise<Recorded[]> {
+  const loaded: Recorded[][] = [];
+  for (const session of sessions) {
+    const events = await eventsOf(store, session.id);
+    const count = seen(session);
+    const first =
+      count === undefined ? events.find(({ at }) => at > since) : events.filter(isWork).at(count - session.work);
+    const from = first ? events.indexOf(first) : 0;
+    const request = events.findLast((event, index) => index <= from && event.kind === "prompt");
+    loaded.push([...(request && request !== first ? [request] : []), ...events.slice(from)]);
+  }
+  return interleaved(loaded);
+}
+
+export async function deliver(
+  store: Store,
+  receiver: Session,
+  occasion: Occasion,
+  at: number,
+  around: Surroundings,
+): Promise<Delivery> {
+  const { now, maxBytes } = around;
+  const parent = receiver.forked_from ? await sessionById(store, receiver.forked_from) : undefined;
+  const { offer, situation } = await write(store, async (locked): Promise<{ offer: Offer; situation: Situation }> => {
+    const found = await situationIn(locked, receiver.project_id, receiver.worktree, now, receiver.id);
+    const made = offerFor(found, receiver, occasion, parent);
+    if ("claimed" in made) await claim(locked, made.claimed, receiver.id, at);
+    return { offer: made, situation: found };
+  });
+  // A session that goes on still has the notes that it began with.
+  const notes = occasion === "startup" || occasion === "clear" || occasion === "compact" ? around.notes : [];
+  const say = (message: Omit<Message, "notes">, limit = maxBytes): string => render({ ...message, notes }, limit);
+  const onlyNotes = {
+    situation,
+    text: notes.length > 0 ? say({ headline: "standing notes for this project." }) : undefined,
+  };
+
+  switch (offer.kind) {
+    case "nothing":
+      return onlyNotes;
+    case "pointer":
+      return { situation, text: say(pointerMessage(offer.lead, now)) };
+    case "reminder": {
+      const own = await threadById(store, receiver.thread_id);
+      if (!own) return onlyNotes;
+      const message = reminderMessage(threadOutline(own, await threadEvents(store, own)));
+      return { situation, text: say(message, Math.min(maxBytes, REMINDER_MAX_BYTES)) };
+    }
+    case "brief":
+      return {
+        situation,
+        lead: offer.lead,
+        text: await briefOf(store, offer, around),
+        summary: `handoff from ${sourceOf(offer.lead.latest, now)}`,
+      };
+    case "meantime": {
+      const { lead, others } = offer;
+      const tree = around.tree();
+      const seen = (session: Session) =>
+        situation.claims.seenBy(receiver.id, session) ?? (parent && situation.claims.seenBy(parent.id, session));
+      const outline = threadOutline(lead, await unseenEvents(store, lead, seen, (parent ?? receiver).started_at));
+      const message = briefMessage({
+        opening: "meanwhile, work was done here by",
+        lead,
+        outline,
+        others,
+        tree: await tree,
+        now,
+      });
+      return { situation, lead, text: say(message), summary: `caught up with ${sourceOf(lead.latest, now)}` };
+    }
+  }
+}
