@@ -5,6 +5,7 @@ import { Failure, messageOf } from "../host/failure.ts";
 import { refreshExecutable } from "../install/executable.ts";
 import { hostOf } from "./command.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
+import { addHandoffCommands } from "./commands/handoff.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addPrivacyCommands } from "./commands/privacy.ts";
 import { addProjectCommands } from "./commands/projects.ts";
@@ -17,6 +18,7 @@ import { addWikiCommands } from "./commands/wiki.ts";
 /** In the order of `--help`. */
 const GROUPS: Record<string, (program: Command) => void> = {
   "Connect agents:": addInstallCommands,
+  "Handoff and notes:": addHandoffCommands,
   "Search:": addSearchCommands,
   "Projects and sessions:": addProjectCommands,
   "Wiki:": addWikiCommands,

@@ -1,5 +1,7 @@
 // The tools, under the names that the Rust ai-memory gave them. Every word here is paid for in each agent's context.
 
+import { cancelHandoff } from "../operations/handoff.ts";
+import { acceptHandoff, beginHandoff } from "../operations/handover.ts";
 import { readObservations } from "../operations/observations.ts";
 import { listRecentPages, readPage } from "../operations/pages/read.ts";
 import { forgetSweep, giveFeedback, lint } from "../operations/pages/upkeep.ts";
@@ -65,5 +67,24 @@ export const TOOLS: readonly Tool[] = [
     operation: forgetSweep,
     description: "Remove expired pages, and episodic pages that have gone cold.",
     destroys: true,
+  },
+  {
+    name: "memory_handoff_begin",
+    operation: beginHandoff,
+    description:
+      "Write a note for the next session. Only when the user asks to hand over or wrap up, never for status.",
+    ignored: ["shared"],
+  },
+  {
+    name: "memory_handoff_accept",
+    operation: acceptHandoff,
+    description: "Take the brief of unfinished work here, if none came at the start of this session.",
+    ignored: ["any_owner"],
+  },
+  {
+    name: "memory_handoff_cancel",
+    operation: cancelHandoff,
+    description: "Stop offering a handoff to new sessions.",
+    ignored: ["any_owner"],
   },
 ];

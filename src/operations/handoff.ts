@@ -1,0 +1,124 @@
+// Looking at what would be handed over. None of this claims anything.
+import { z } from "zod";
+import { shortId } from "../events/ids.ts";
+import { claim } from "../handoff/claims.ts";
+import { briefOf, type Surroundings, situationIn } from "../handoff/deliver.ts";
+import { notesOf } from "../handoff/notes.ts";
+import { choose, RECENT_MS, type Situation } from "../handoff/offer.ts";
+import { standingLines } from "../handoff/standing-lines.ts";
+import { type Thread, threadById, titleOf } from "../handoff/threads.ts";
+import { Failure } from "../host/failure.ts";
+import type { Workplace } from "../projects/registry.ts";
+import { readWorkingTree } from "../projects/working-tree.ts";
+import { findSession } from "../store/sessions.ts";
+import { type Context, currentWorkplace, requireProject } from "./context.ts";
+import { discoverHere, readAll } from "./import.ts";
+import { operation, scope } from "./operation.ts";
+import { refresh } from "./refresh.ts";
+
+export async function surroundings(
+  { host, store, config }: Context,
+  projectId: string,
+  here?: Workplace,
+): Promise<Surroundings> {
+  return {
+    notes: await standingLines(store, projectId, await notesOf(store, projectId)),
+    tree: async () => here && readWorkingTree(host, here.place),
+    maxBytes: config["handoff.max_bytes"],
+    now: Date.now(),
+  };
+}
+
+/** The current worktree's threads, after reading any recent transcript that no hook has reported. */
+async function lookHere(context: Context): Promise<{ here: Workplace; situation: Situation } | undefined> {
+  await refresh(context);
+  for (const since of [Date.now() - RECENT_MS, 0]) {
+    await readAll({ ...context, progress: undefined }, await discoverHere(context, since));
+    await refresh(context);
+    const here = await currentWorkplace(context);
+    const situation = here && (await situationIn(context.store, here.project.id, here.worktree, Date.now()));
+    if (here && situation?.threads.length) return { here, situation };
+  }
+  return undefined;
+}
+
+function stateOf({ sessions, latest }: Thread, { claims }: Situation): "pending" | "claimed" | "cancelled" {
+  return claims.isCancelled(latest) ? "cancelled" : sessions.some(claims.isPending) ? "pending" : "claimed";
+}
+
+export const printHandoff = operation({
+  name: "handoff",
+  description: "Print the brief of the latest work here, without claiming it",
+  input: z.object({}),
+  onlyReads: true,
+  async run(context) {
+    const { here, situation } = (await lookHere(context)) ?? {};
+    const choice = situation && choose(situation);
+    if (!here || !choice) return { id: null, state: null, brief: null };
+    const brief = await briefOf(context.store, choice, await surroundings(context, here.project.id, here));
+    return { id: shortId(choice.lead.id), state: stateOf(choice.lead, situation), brief };
+  },
+});
+
+export const listHandoffs = operation({
+  name: "list",
+  description: "List the recent threads of work here",
+  input: z.object({}),
+  onlyReads: true,
+  async run(context) {
+    const situation = (await lookHere(context))?.situation;
+    return {
+      handoffs: (situation?.threads ?? []).map((thread) => ({
+        id: shortId(thread.id),
+        state: situation && stateOf(thread, situation),
+        outcome: thread.latest.outcome,
+        agents: thread.sessions.map(({ agent }) => agent),
+        worked_at: new Date(thread.latest.worked_at).toISOString(),
+        title: titleOf(thread),
+      })),
+    };
+  },
+});
+
+async function threadNamed(context: Context, id: string, project?: string): Promise<Thread> {
+  await refresh(context);
+  const projectId = (await requireProject(context, project)).id;
+  const session = await findSession(context.store, projectId, id).catch((error: unknown) => {
+    if (error instanceof Failure && error.code === "not_found") return undefined;
+    throw error;
+  });
+  const thread = session && (await threadById(context.store, session.thread_id));
+  if (!thread)
+    throw new Failure("not_found", `This project has no handoff "${id}". \`ai-memory handoff list\` shows them.`);
+  return thread;
+}
+
+const handoffId = z.string().describe("The handoff's id");
+
+export const showHandoff = operation({
+  name: "show",
+  description: "Print the brief of one thread",
+  input: z.object({ id: handoffId, ...scope }),
+  onlyReads: true,
+  async run(context, { id, project }) {
+    const lead = await threadNamed(context, id, project);
+    const here = await currentWorkplace(context);
+    const around = await surroundings(
+      context,
+      lead.latest.project_id,
+      here?.worktree === lead.latest.worktree ? here : undefined,
+    );
+    return { id: shortId(lead.id), brief: await briefOf(context.store, { lead, others: [] }, around) };
+  },
+});
+
+export const cancelHandoff = operation({
+  name: "cancel",
+  description: "Stop offering a thread to new sessions. Its record stays",
+  input: z.object({ handoff_id: handoffId, ...scope }),
+  async run(context, { handoff_id, project }) {
+    const thread = await threadNamed(context, handoff_id, project);
+    await claim(context.store, thread.sessions, null, Date.now());
+    return { handoff_id, cancelled: true, state: "cancelled" };
+  },
+});

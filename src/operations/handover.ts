@@ -1,0 +1,168 @@
+// Handing over by hand, for agents that have MCP and no hooks, or something to add to what the hooks saw.
+import { z } from "zod";
+import { agentNamed } from "../agents/table.ts";
+import { endsInQuestion } from "../brief/sentences.ts";
+import { gateAt } from "../capture/gate.ts";
+import { spool } from "../capture/spool.ts";
+import { oneLine } from "../events/clip.ts";
+import type { Event } from "../events/event.ts";
+import { idOf, randomId, shortId } from "../events/ids.ts";
+import { MINUTE_MS } from "../events/wording.ts";
+import { claim } from "../handoff/claims.ts";
+import { threadOutline } from "../handoff/compose.ts";
+import { briefOf, situationIn } from "../handoff/deliver.ts";
+import { offerAtStart, type Situation } from "../handoff/offer.ts";
+import { byPrecedence, type Thread, threadEvents } from "../handoff/threads.ts";
+import { markUpToDate } from "../handoff/windows.ts";
+import { Failure } from "../host/failure.ts";
+import type { Workplace } from "../projects/registry.ts";
+import { filesOf, sessionById } from "../store/sessions.ts";
+import { write } from "../store/store.ts";
+import type { Session } from "../store/tables.ts";
+import { type Context, currentWorkplace, findProject } from "./context.ts";
+import { surroundings } from "./handoff.ts";
+import { operation, scope } from "./operation.ts";
+import { refresh } from "./refresh.ts";
+
+const LIVE_MS = 10 * MINUTE_MS;
+const items = z.array(z.string().max(1500)).max(20).default([]);
+const place = { cwd: z.string().optional().describe("Default: the current directory"), ...scope };
+
+/** MCP names no session. The caller is the one that this client's hooks last reported here, if it is still at work. */
+async function callerIn(
+  { store, agent: client = "" }: Context,
+  here: Workplace | undefined,
+): Promise<Session | undefined> {
+  if (!here) return undefined;
+  const open = await store.db
+    .selectFrom("sessions")
+    .selectAll()
+    .where("project_id", "=", here.project.id)
+    .where("worked_at", ">", Date.now() - LIVE_MS)
+    .where("worktree", "=", here.worktree)
+    .where("origin", "=", store.origin)
+    .where("ended_at", "is", null)
+    .orderBy("worked_at", "desc")
+    .execute();
+  return open.find(({ agent }) => client.toLowerCase().startsWith(agent.replace(/-cli$/, "")));
+}
+
+/** Work in progress belongs to a worktree, so a project is reached through a place where it is checked out. */
+async function pointedAt(context: Context, { cwd, project }: { cwd?: string; project?: string }): Promise<Context> {
+  const pointed = { ...context, host: { ...context.host, cwd: cwd ?? context.host.cwd } };
+  await refresh(pointed);
+  if (project === undefined) return pointed;
+  const { id } = (await findProject(pointed, project)) ?? {};
+  if (id === (await currentWorkplace(pointed))?.project.id) return pointed;
+  const checkout = await context.store.db
+    .selectFrom("checkouts")
+    .select("path")
+    .where("project_id", "=", id ?? "")
+    .orderBy("seen_at", "desc")
+    .executeTakeFirst();
+  if (!checkout) throw new Failure("not_found", `"${project}" is not checked out on this machine.`);
+  return { ...context, host: { ...context.host, cwd: checkout.path } };
+}
+
+export const beginHandoff = operation({
+  name: "handoff-begin",
+  description: "Leave a note for the next session",
+  input: z.object({
+    summary: z.string().min(1).max(3000),
+    open_questions: items,
+    next_steps: items,
+    files_touched: items,
+    ...place,
+  }),
+  async run(given, input) {
+    const context = await pointedAt(given, input);
+    const { host, store } = context;
+    const gate = await gateAt(host, host.cwd);
+    const section = (heading: string, lines: string[]) =>
+      lines.length > 0 ? [`## ${heading}`, ...lines.map((line) => `- ${oneLine(line)}`)] : [];
+    const text = [
+      input.summary,
+      ...section("Next steps", input.next_steps),
+      ...section("Remaining questions", input.open_questions),
+    ].join("\n");
+    const seen: Event[] = [
+      { kind: "edit", paths: input.files_touched },
+      { kind: "handover", text },
+    ];
+    const sightings = seen.flatMap((event) => gate.admit(event) ?? []).map((event) => ({ event }));
+    if (sightings.length === 0 || gate.pauses.some(({ to }) => to === null)) {
+      throw new Failure("forbidden", "Capture is off or paused here, so nothing was written.");
+    }
+    const caller = await callerIn(context, await currentWorkplace(context));
+    const [agent, vendorId] = caller
+      ? [caller.agent, caller.vendor_id]
+      : [agentNamed(context.agent ?? "")?.id ?? "mcp", randomId()];
+    const ending = caller ? [] : [{ event: { kind: "end" } as const }];
+    await spool(host, {
+      agent,
+      vendorId,
+      cwd: gate.cwd,
+      place: gate.place,
+      at: Date.now(),
+      sightings: [...sightings, ...ending],
+    });
+    await refresh(context);
+    await markUpToDate(host, gate.place, undefined);
+    const id = idOf(agent, vendorId);
+    return { handoff_id: shortId((await sessionById(store, id))?.thread_id ?? id) };
+  },
+});
+
+/** A session that was handed work at its start may still ask for it, and must not be told that there is none. */
+function alreadyHanded({ threads, claims }: Situation, caller: Session): Thread | undefined {
+  return byPrecedence(threads).find(({ latest }) => claims.seenBy(caller.id, latest) !== undefined);
+}
+
+export const acceptHandoff = operation({
+  name: "handoff-accept",
+  description: "Take the pending handoff",
+  input: z.object(place),
+  async run(given, input) {
+    const context = await pointedAt(given, input);
+    const { store } = context;
+    const here = await currentWorkplace(context);
+    if (!here) return { handoff: null };
+    const caller = await callerIn(context, here);
+    const receiverId = caller?.id ?? randomId();
+    const now = Date.now();
+    const choice = await write(store, async (locked) => {
+      const situation = await situationIn(locked, here.project.id, here.worktree, now, caller?.id);
+      const offer = offerAtStart(situation, receiverId, "startup");
+      if (offer.kind === "brief") await claim(locked, offer.claimed, receiverId, now);
+      const lead = "lead" in offer ? offer.lead : caller && alreadyHanded(situation, caller);
+      return lead && { lead, others: offer.kind === "brief" ? offer.others : [] };
+    });
+    if (!choice) return { handoff: null };
+
+    const { id, latest, sessions } = choice.lead;
+    const events = await threadEvents(store, choice.lead);
+    const next = threadOutline(choice.lead, events)
+      .lines.filter(({ section }) => section === "next")
+      .sort((a, b) => a.order - b.order);
+    const isOpenQuestion = ({ text, lead }: (typeof next)[number]): boolean =>
+      endsInQuestion(text) || lead === "Remaining questions:";
+    return {
+      handoff: {
+        id: shortId(id),
+        project_id: latest.project_id,
+        from_session_id: latest.id,
+        from_agent: latest.agent,
+        to_agent: context.agent ?? null,
+        cwd: latest.cwd,
+        summary: await briefOf(store, choice, await surroundings(context, here.project.id, here)),
+        open_questions: next.filter(isOpenQuestion).map(({ text }) => text),
+        next_steps: next.filter((line) => !isOpenQuestion(line)).map(({ text }) => text),
+        files_touched: [...new Set(sessions.flatMap(filesOf))],
+        state: "accepted",
+        created_at: new Date(latest.worked_at).toISOString(),
+        accepted_at: new Date(now).toISOString(),
+        accepted_by_session: caller?.id ?? null,
+      },
+    };
+  },
+});
