@@ -9,6 +9,7 @@ import { addHandoffCommands } from "./commands/handoff.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addPrivacyCommands } from "./commands/privacy.ts";
 import { addProjectCommands } from "./commands/projects.ts";
+import { shieldAgentArguments } from "./commands/run.ts";
 import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
 import { addShellCommands } from "./commands/shell.ts";
@@ -43,7 +44,7 @@ export function buildProgram(): Command {
 
 export async function runCli(args: string[]): Promise<void> {
   try {
-    await buildProgram().parseAsync(args, { from: "user" });
+    await buildProgram().parseAsync(shieldAgentArguments(args), { from: "user" });
   } catch (error) {
     const detail = error instanceof Failure || !process.env.AI_MEMORY_DEBUG ? messageOf(error) : Bun.inspect(error);
     console.error(printable(`ai-memory: ${detail}`));

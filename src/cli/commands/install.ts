@@ -8,6 +8,7 @@ import { type Installation, installHooks, installInstructions, installMcp, setUp
 import { disconnect } from "../../operations/uninstall.ts";
 import { addCommand, print, withContext } from "../command.ts";
 import { columns } from "../format.ts";
+import { addRunCommand } from "./run.ts";
 
 const PREVIEW = "Nothing has been written. Run this again with --apply to make these changes.";
 const DONE = { create: "Created", update: "Updated", delete: "Deleted", none: "Already up to date:" };
@@ -92,6 +93,8 @@ export function addInstallCommands(program: Command): void {
   addCommand(program, installHooks, { show: showInstallation, failed });
   addCommand(program, installMcp, { show: showInstallation, failed });
   addCommand(program, installInstructions, { show: showInstallation, failed });
+
+  addRunCommand(program);
 
   addCommand(program, disconnect, {
     show: ({ applied, changes, data_dir, purged }) =>
