@@ -51,6 +51,10 @@ const tasks = {
     run(findBun(), ["test", "--timeout=60000", "--preload=./test/support/preload.ts", ...args]);
   },
   "test:packaging": (args) => run(findBun(), ["test", "--timeout=300000", "./test/packaging.ts", ...args]),
+  "test:stress"(args) {
+    build();
+    run(findBun(), ["test", "--timeout=600000", "--preload=./test/support/preload.ts", "./test/stress.ts", ...args]);
+  },
   "test:windows"() {
     if (process.platform !== "win32") return run(findBun(), ["test/windows/wine.ts"]);
     build();

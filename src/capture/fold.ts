@@ -1,7 +1,7 @@
 // Moves the spool into the store. Any number of processes may do so at once, and any of them may be killed.
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { decoded } from "../agents/fields.ts";
+import { decoded, type Fields, fields } from "../agents/fields.ts";
 import { idOf } from "../events/ids.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { codeOf, Failure } from "../host/failure.ts";
@@ -40,14 +40,25 @@ function setAside(host: Host, name: string): void {
   logProblem(host, `A hook's record was incomplete and was moved to ${dataPath(host, "damaged")}.`);
 }
 
+/** A record that could not be folded would hold up every one behind it. */
+function isWhole({ version, agent, vendorId, cwd, place, at, sightings }: Fields): boolean {
+  const names = [agent, vendorId, cwd, fields(place).root, fields(place).path, fields(place).fingerprint];
+  return (
+    version === SPOOL_VERSION &&
+    typeof at === "number" &&
+    names.every((name) => typeof name === "string") &&
+    Array.isArray(sightings) &&
+    sightings.every((sighting) => typeof fields(fields(sighting).event).kind === "string")
+  );
+}
+
 function readRecord(store: Store, host: Host, name: string): Spooled[] {
   try {
     const record = decoded(readFileSync(dataPath(host, "spool", name), "utf8"));
     if (Number(record.version) > SPOOL_VERSION) {
       throw new Failure("conflict", "The spool holds records of a newer ai-memory. Upgrade this one to read them.");
     }
-    if (record.version === SPOOL_VERSION && Array.isArray(record.sightings))
-      return [{ ...(record as unknown as SpoolRecord), name }];
+    if (isWhole(record)) return [{ ...(record as unknown as SpoolRecord), name }];
     if (!store.isSnapshot) setAside(host, name);
   } catch (error) {
     // If it is gone, another fold has taken it.

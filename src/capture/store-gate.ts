@@ -1,12 +1,15 @@
 // The half of the gate that needs the database: whatever was deleted stays out, by whichever way it comes.
 // Ask for it inside the transaction that writes, so that no deletion falls in between.
-import { bodyAfterForgetting, forgottenSince } from "../deletion/forgetting.ts";
+
+import { bodyAfterForgetting, editedPage, forgottenSince } from "../deletion/forgetting.ts";
 import { placeKeys, type Scope } from "../deletion/record.ts";
 import { deletionsOver, scopeOf } from "../deletion/scope.ts";
 import { withoutStatements } from "../deletion/statement.ts";
 import { withheldAmong, withhold } from "../deletion/withheld.ts";
 import type { Place } from "../projects/locate.ts";
 import { type EventRow, RANK } from "../store/append.ts";
+import type { PageVersion } from "../store/page-tables.ts";
+import { sourcesOf } from "../store/pages.ts";
 import { sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { Pause } from "./pauses.ts";
@@ -54,9 +57,25 @@ export async function admitRows(store: Store, arriving: Arriving, rows: EventRow
   return admitted;
 }
 
-/** What may be stored of a note or a page that was written at `at`. Empty when none of it may. */
-export async function admitText(store: Store, projectId: string | null, text: string, at: number): Promise<string> {
+/** How to edit text that was written at `at`, or nothing when its project has been purged since. */
+async function editorFor(store: Store, projectId: string | null, at: number) {
   const deletions = await deletionsOver(store, await scopeOf(store, projectId ?? ""));
-  if (deletions.some((deletion) => deletion.kind === "project" && deletion.at >= at)) return "";
-  return withoutStatements(text, forgottenSince(deletions, at));
+  if (deletions.some((deletion) => deletion.kind === "project" && deletion.at >= at)) return undefined;
+  const statements = forgottenSince(deletions, at);
+  return (text: string): string => withoutStatements(text, statements);
+}
+
+/** What may be stored of a note that was written at `at`. Empty when none of it may. */
+export const admitText = async (store: Store, projectId: string | null, text: string, at: number): Promise<string> =>
+  (await editorFor(store, projectId, at))?.(text) ?? "";
+
+/** What may be stored of a page's version, if anything. */
+export async function admitVersion<Version extends Omit<PageVersion, "key" | "digest">>(
+  store: Store,
+  version: Version,
+): Promise<Version | undefined> {
+  if ((await withheldAmong(store, sourcesOf(version))).size > 0) return undefined;
+  const edit = await editorFor(store, version.project_id, version.at);
+  const text = edit && editedPage(version, edit);
+  return text && { ...version, ...text };
 }

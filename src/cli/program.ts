@@ -4,6 +4,7 @@ import { printable } from "../events/markup.ts";
 import { Failure, messageOf } from "../host/failure.ts";
 import { refreshExecutable } from "../install/executable.ts";
 import { hostOf } from "./command.ts";
+import { addBackupCommands } from "./commands/backup.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
 import { addHandoffCommands } from "./commands/handoff.ts";
 import { addInstallCommands } from "./commands/install.ts";
@@ -25,6 +26,7 @@ const GROUPS: Record<string, (program: Command) => void> = {
   "Wiki:": addWikiCommands,
   "Capture:": addCaptureCommands,
   "Privacy:": addPrivacyCommands,
+  "Backups:": addBackupCommands,
   "Store:": addStoreCommands,
   "Serve:": addServeCommands,
   "This machine:": addShellCommands,

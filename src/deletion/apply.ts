@@ -7,27 +7,30 @@ import type { Host } from "../host/host.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
 import { sessionById } from "../store/sessions.ts";
 import { type Store, write } from "../store/store.ts";
-import { type Erased, erase, nothingErased } from "./erase.ts";
+import type { Erased } from "./erase.ts";
 import { type Deletion, parseDeletion } from "./record.ts";
 import { scopeOf } from "./scope.ts";
-import { noteScrubDue } from "./scrub.ts";
 
+export const SCRUB_DUE = "scrub_due";
 const JOURNAL_APPLIED = "journal_applied";
 
 /** Replicas of a PostgreSQL server share no disk. */
 const hasJournal = ({ dialect }: Store): boolean => dialect === "sqlite";
 
+const nothingErased = (): Erased => ({ sessions: 0, events: 0, notes: 0, pages: 0 });
+
 const isApplied = async ({ db }: Store, { id }: Deletion): Promise<boolean> =>
   (await db.selectFrom("deletions").select("id").where("id", "=", id).executeTakeFirst()) !== undefined;
 
-function applyOnce(store: Store, deletion: Deletion, erased: Erased): Promise<void> {
+function applyOnce(store: Store, deletion: Deletion, erased: Erased, until = deletion.at): Promise<void> {
   return write(store, async (locked) => {
     if (await isApplied(locked, deletion)) return;
     const { id, kind, project_id, at, origin, author } = deletion;
     const row = { id, kind, project_id, at, origin, author, body: JSON.stringify(deletion) };
     await locked.db.insertInto("deletions").values(row).execute();
-    await erase(locked, deletion, erased);
-    await noteScrubDue(locked, id);
+    const { erase } = await import("./erase.ts");
+    await erase(locked, { ...deletion, at: until }, erased);
+    await setMeta(locked, SCRUB_DUE, id);
   });
 }
 
@@ -44,8 +47,11 @@ export function* deletionsIn(journal: string): Generator<Deletion> {
   }
 }
 
-/** Applies each deletion that this store has not seen. The next `settle` takes the text off the disk. */
-export async function applyDeletions(store: Store, host: Host, deletions: Deletion[]): Promise<Erased> {
+/**
+ * Applies each deletion that this store has not seen. The next `settle` takes the text off the disk. One that was made
+ * just now is given a far later `until`, and so takes all that is there, whatever the clock said when that was stored.
+ */
+export async function applyDeletions(store: Store, host: Host, deletions: Deletion[], until?: number): Promise<Erased> {
   const unseen: Deletion[] = [];
   for (const deletion of deletions) if (!(await isApplied(store, deletion))) unseen.push(deletion);
   const erased = nothingErased();
@@ -53,7 +59,7 @@ export async function applyDeletions(store: Store, host: Host, deletions: Deleti
   // Under the lock, or another process could find them in the journal and apply them first.
   await write(store, async (locked) => {
     if (hasJournal(store)) addToJournal(host, unseen);
-    for (const deletion of unseen) await applyOnce(locked, deletion, erased);
+    for (const deletion of unseen) await applyOnce(locked, deletion, erased, until);
   });
   return erased;
 }
@@ -64,7 +70,9 @@ export async function receiveDeletion(store: Store, host: Host, raw: unknown, pr
   if (!deletion) throw new Failure("invalid", "That is not a deletion record.");
   const session = deletion.kind === "session" ? await sessionById(store, deletion.session_id) : undefined;
   if (session && session.project_id !== projectId) throw new Failure("forbidden", "That session is another project's.");
-  return applyDeletions(store, host, [{ ...deletion, ...(await scopeOf(store, projectId)) }]);
+  return applyDeletions(store, host, [
+    { ...deletion, at: Math.min(deletion.at, Date.now()), ...(await scopeOf(store, projectId)) },
+  ]);
 }
 
 /** Applies what the journal has and the database lacks. When there is nothing, that costs one `stat`. */

@@ -1,6 +1,10 @@
 // What each kind of deletion takes out of the database.
+
 import { addChores } from "../store/chores.ts";
+import { GLOBAL } from "../store/page-tables.ts";
 import { batches, type Store } from "../store/store.ts";
+import { erasePagesFrom, erasePagesOf } from "../wiki/erase.ts";
+import { editPages } from "./edit-pages.ts";
 import { bodyAfterForgetting } from "./forgetting.ts";
 import type { Deletion } from "./record.ts";
 import { projectsIn } from "./scope.ts";
@@ -14,11 +18,11 @@ export interface Erased {
   pages: number;
 }
 
-export const nothingErased = (): Erased => ({ sessions: 0, events: 0, notes: 0, pages: 0 });
-
 async function eraseSession(store: Store, id: string, erased: Erased): Promise<void> {
   const { db } = store;
   await withhold(store, [id]);
+  const notes = await db.selectFrom("notes").select("id").where("session_id", "=", id).execute();
+  for (const source of [{ id }, ...notes]) erased.pages += await erasePagesFrom(store, source.id);
   const count = async (query: { executeTakeFirst(): Promise<{ numDeletedRows: bigint }> }): Promise<number> =>
     Number((await query.executeTakeFirst()).numDeletedRows);
   erased.events += await count(db.deleteFrom("events").where("session_id", "=", id));
@@ -37,12 +41,14 @@ async function eraseSession(store: Store, id: string, erased: Erased): Promise<v
 async function eraseProject(store: Store, id: string, at: number, erased: Erased): Promise<void> {
   const { db } = store;
   const sessions = await db.selectFrom("sessions").select(["id", "started_at"]).where("project_id", "=", id).execute();
+  erased.pages += await erasePagesOf(store, id, at);
   const older = sessions.filter(({ started_at }) => started_at <= at);
   for (const session of older) await eraseSession(store, session.id, erased);
   const notes = await db.deleteFrom("notes").where("project_id", "=", id).where("at", "<=", at).executeTakeFirst();
   erased.notes += Number(notes.numDeletedRows);
-  const newerNote = await db.selectFrom("notes").select("id").where("project_id", "=", id).executeTakeFirst();
-  if (newerNote || older.length < sessions.length) return;
+  for (const table of ["sessions", "notes", "page_versions"] as const) {
+    if (await db.selectFrom(table).select("id").where("project_id", "=", id).limit(1).executeTakeFirst()) return;
+  }
   await db.deleteFrom("checkouts").where("project_id", "=", id).execute();
   await db.deleteFrom("projects").where("id", "=", id).execute();
 }
@@ -93,6 +99,9 @@ async function eraseStatement(store: Store, deletion: Deletion & { kind: "text" 
       await addChores(store, session.id);
       erased.events += changed;
     }
+  }
+  for (const project of deletion.project_id === null ? [...projects, GLOBAL] : projects) {
+    erased.pages += await editPages(store, project, deletion.at, without);
   }
   for (const note of await db.selectFrom("notes").selectAll().where("at", "<=", deletion.at).execute()) {
     if (deletion.project_id !== null && !projects.includes(note.project_id ?? "")) continue;

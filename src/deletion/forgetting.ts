@@ -1,4 +1,5 @@
 import type { Event } from "../events/event.ts";
+import type { PageVersion } from "../store/page-tables.ts";
 import type { Deletion } from "./record.ts";
 import { type Fingerprint, withoutStatements } from "./statement.ts";
 
@@ -53,4 +54,14 @@ export function bodyAfterForgetting(
   if (statements.length === 0) return body;
   const event = edited(JSON.parse(body), (text) => withoutStatements(text, statements));
   return event && JSON.stringify(event);
+}
+
+/** A page's text after `edit`, or nothing when its path holds what is to go. */
+export function editedPage(
+  { path, frontmatter, body }: Pick<PageVersion, "path" | "frontmatter" | "body">,
+  edit: (text: string) => string,
+): Pick<PageVersion, "frontmatter" | "body"> | undefined {
+  if (edit(path) !== path) return undefined;
+  const fields: unknown = JSON.parse(frontmatter, (_, value) => (typeof value === "string" ? edit(value) : value));
+  return { frontmatter: JSON.stringify(fields), body: edit(body) };
 }

@@ -1,20 +1,34 @@
 // A deleted row's bytes linger in the index, in pages that were split, and in the write-ahead log.
 
 import { sql } from "kysely";
+import { dataPath } from "../host/data-dir.ts";
+import type { Host } from "../host/host.ts";
 import { purgeIndex } from "../search/upkeep.ts";
-import { metaValue, setMeta } from "../store/meta.ts";
+import { metaValue } from "../store/meta.ts";
+import { GLOBAL } from "../store/page-tables.ts";
 import type { Store } from "../store/store.ts";
-
-const SCRUB_DUE = "scrub_due";
-
-export const noteScrubDue = (store: Store, deletionId: string): Promise<void> => setMeta(store, SCRUB_DUE, deletionId);
+import { removeIfEmpty } from "../wiki/files.ts";
+import { SCRUB_DUE } from "./apply.ts";
 
 export const isScrubDue = async (store: Store): Promise<boolean> => (await metaValue(store, SCRUB_DUE)) !== undefined;
 
+/** A purged project's name would live on in its folder. */
+async function forgetFolders({ db }: Store, host: Host): Promise<void> {
+  const gone = await db
+    .deleteFrom("wiki_folders")
+    .where("project_id", "!=", GLOBAL)
+    .where("project_id", "not in", db.selectFrom("projects").select("id"))
+    .where("project_id", "not in", db.selectFrom("unmirrored").select("project_id"))
+    .returning("folder")
+    .execute();
+  for (const { folder } of gone) removeIfEmpty(dataPath(host, "wiki", folder));
+}
+
 /** Rewrites the database after a deletion. It stays due if a reader keeps the log from being emptied. */
-export async function scrub(store: Store): Promise<void> {
+export async function scrub(store: Store, host: Host): Promise<void> {
   const due = await metaValue(store, SCRUB_DUE);
   if (due === undefined || store.isSnapshot) return;
+  await forgetFolders(store, host);
   await purgeIndex(store);
   if (store.dialect === "sqlite") {
     await sql`vacuum`.execute(store.db);

@@ -24,6 +24,11 @@ const integer = (fallback: number, [min, max]: [number, number], about: string):
 /** Every setting. Each is a key of `config.toml` and an `AI_MEMORY_` variable, and the variable wins. */
 export const SETTINGS = {
   "handoff.max_bytes": integer(8000, [1000, 10_000], "The size of a brief, fence included. Agents cut at 10,000."),
+  "retention.event_days": integer(
+    365,
+    [0, 36_500],
+    "How long the raw events of a quiet session are kept. 0 is for ever.",
+  ),
 } satisfies Record<string, Setting<unknown>>;
 
 export type Config = { readonly [Key in keyof typeof SETTINGS]: (typeof SETTINGS)[Key]["fallback"] };

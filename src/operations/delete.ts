@@ -12,22 +12,22 @@ import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import { RANK } from "../store/append.ts";
 import { findSession } from "../store/sessions.ts";
+import { mirrorOf } from "../wiki/folders.ts";
 import { type Context, requireProject } from "./context.ts";
 import { operation, scope } from "./operation.ts";
-import { refresh } from "./refresh.ts";
-import { settle } from "./settle.ts";
+import { settle, settleWithEdits } from "./settle.ts";
 
 export interface Deleted extends Erased {
   /** Files that may still hold the text, and that are not ours to change. */
   copies: string[];
 }
 
-async function carryOut(context: Context, deletions: Deletion[]): Promise<Deleted> {
+async function carryOut(context: Context, deletions: Deletion[], wikiFolder = ""): Promise<Deleted> {
   const { host, store } = context;
-  const erased = await applyDeletions(store, host, deletions);
+  const erased = await applyDeletions(store, host, deletions, Number.MAX_SAFE_INTEGER);
   await settle(context);
-  const setAside = [dataPath(host, "damaged"), dataPath(host, "replaced")];
-  const copies = setAside.filter((folder) => existsSync(folder) && readdirSync(folder).length > 0);
+  const folders = [wikiFolder, dataPath(host, "damaged"), dataPath(host, "replaced")];
+  const copies = folders.filter((folder) => existsSync(folder) && readdirSync(folder).length > 0);
   if (await isScrubDue(store)) copies.push(`${dataPath(host, "database")}-wal`);
   return { ...erased, copies };
 }
@@ -47,7 +47,7 @@ async function sessionDeletion({ store, host }: Context, where: Scope, session_i
 export async function forgetText(context: Context, projectId: string | null, text: string): Promise<Deleted> {
   const { store } = context;
   const statement = fingerprintOf(text, randomId());
-  await refresh(context);
+  await settleWithEdits(context);
   return carryOut(context, [newDeletion(store, await scopeOf(store, projectId), { kind: "text", statement })]);
 }
 
@@ -58,7 +58,7 @@ export const purgeSession = operation({
   description: "Delete a session for good, with its notes and pages",
   input: z.object({ session: z.string().describe("Its id, or the start of it"), ...scope, confirm }),
   async run(context, input): Promise<Deleted> {
-    await refresh(context);
+    await settleWithEdits(context);
     const project = await requireProject(context, input.project);
     const { id, agent, title } = await findSession(context.store, project.id, input.session);
     if (!input.confirm) {
@@ -74,16 +74,17 @@ export const purgeProject = operation({
   input: z.object({ ...scope, confirm }),
   async run(context, input): Promise<Deleted> {
     const { store } = context;
-    await refresh(context);
+    await settleWithEdits(context);
     const { id, name } = await requireProject(context, input.project);
     if (!input.confirm) {
       throw new Failure("invalid", `This deletes all memory of "${name}" for good. Add --confirm to do it.`);
     }
     const where = await scopeOf(store, id);
-    const deletions: Deletion[] = [];
+    const folder = (await mirrorOf(context.host, store, id))?.folder;
+    const sessions: Deletion[] = [];
     for (const session of await store.db.selectFrom("sessions").select("id").where("project_id", "=", id).execute()) {
-      deletions.push(await sessionDeletion(context, where, session.id));
+      sessions.push(await sessionDeletion(context, where, session.id));
     }
-    return carryOut(context, [...deletions, newDeletion(store, where, { kind: "project" })]);
+    return carryOut(context, [newDeletion(store, where, { kind: "project" }), ...sessions], folder);
   },
 });

@@ -1,6 +1,8 @@
+import { expireEvents } from "../deletion/retention.ts";
 import { scrub } from "../deletion/scrub.ts";
 import { indexEvents } from "../search/events.ts";
-import { mirrorPages } from "../wiki/mirror.ts";
+import { GLOBAL } from "../store/page-tables.ts";
+import { mirrorPages, syncWiki } from "../wiki/mirror.ts";
 import type { Context } from "./context.ts";
 import { refresh } from "./refresh.ts";
 
@@ -9,5 +11,14 @@ export async function settle(context: Context): Promise<void> {
   await refresh(context);
   await indexEvents(context.store);
   await mirrorPages(context);
-  await scrub(context.store);
+  await expireEvents(context.store, context.config["retention.event_days"]);
+  await scrub(context.store, context.host);
+}
+
+/** Like `settle`, for a caller that must miss nothing: it also takes in the hand edits of every project. */
+export async function settleWithEdits(context: Context): Promise<void> {
+  await refresh(context);
+  const projects = await context.store.db.selectFrom("projects").select("id").execute();
+  await syncWiki(context, [GLOBAL, ...projects.map(({ id }) => id)]);
+  await settle(context);
 }

@@ -1,5 +1,5 @@
 import { Database, type SQLQueryBindings } from "bun:sqlite";
-import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -7,6 +7,7 @@ import {
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
+  sql,
 } from "kysely";
 import { dataPath, refuseForeignDataDir } from "../host/data-dir.ts";
 import { codeOf, Failure, messageOf } from "../host/failure.ts";
@@ -32,18 +33,49 @@ class ImmediateDriver extends SqliteDriver {
   }
 }
 
-function kyselyOver(sqlite: Database): Kysely<Tables> {
+export const isDamage = (error: unknown): boolean =>
+  /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error)) || (error instanceof Failure && isDamage(error.cause));
+
+/** SQLite's own words name neither the store nor the way out. */
+function explained(error: unknown): unknown {
+  if (!(error instanceof Error) || codeOf(error) === "SQLITE_CORRUPT_VTAB") return error;
+  if (isDamage(error)) error.message = `The store is damaged (${error.message}). Run \`ai-memory doctor --repair\``;
+  if (codeOf(error).startsWith("SQLITE_BUSY")) error.message = "Another process keeps the store locked";
+  return error;
+}
+
+/** What is wrong with the database, after reading all of it. */
+export async function damageIn({ db }: Store): Promise<string | undefined> {
+  const { rows } = await sql<{ integrity_check: string }>`pragma integrity_check(1)`.execute(db);
+  return rows[0]?.integrity_check === "ok" ? undefined : rows[0]?.integrity_check;
+}
+
+const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+
+function kyselyOver(sqlite: Database, path?: string): Kysely<Tables> {
+  const inode = path && inodeOf(path);
+  function attempt<Result>(step: () => Result): Result {
+    try {
+      return step();
+    } catch (error) {
+      throw explained(error);
+    }
+  }
   const database: SqliteDatabase & { inTransaction: boolean } = {
     close: () => sqlite.close(),
     get inTransaction() {
       return sqlite.inTransaction;
     },
-    prepare(sql) {
-      const statement = sqlite.query<unknown, SQLQueryBindings[]>(sql);
+    prepare(text) {
+      // A fold would otherwise move the spool into the file that a restore or a repair has set aside.
+      if (text === "commit" && path && inodeOf(path) !== inode) {
+        throw new Failure("conflict", "The store was replaced while this was running. Try again.");
+      }
+      const statement = attempt(() => sqlite.query<unknown, SQLQueryBindings[]>(text));
       return {
         reader: statement.columnNames.length > 0,
-        all: (parameters) => statement.all(...(parameters as SQLQueryBindings[])),
-        run: (parameters) => statement.run(...(parameters as SQLQueryBindings[])),
+        all: (parameters) => attempt(() => statement.all(...(parameters as SQLQueryBindings[]))),
+        run: (parameters) => attempt(() => statement.run(...(parameters as SQLQueryBindings[]))),
         iterate: (parameters) => statement.iterate(...(parameters as SQLQueryBindings[])),
       };
     },
@@ -63,7 +95,10 @@ function openFile(path: string, { lockWaitMs }: OpenOptions): Database {
       break;
     } catch (error) {
       // Switching a new file to WAL does not wait for other processes that are doing the same.
-      if (!codeOf(error).startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
+      if (!codeOf(error).startsWith("SQLITE_BUSY") || performance.now() > deadline) {
+        sqlite.close();
+        throw explained(error);
+      }
       Bun.sleepSync(5);
     }
   }
@@ -101,11 +136,14 @@ export async function openSqlite(host: Host, options: OpenOptions = {}): Promise
   const path = dataPath(host, "database");
   const isSnapshot = !isWritable(host, path);
   if (isSnapshot && !options.onlyReads) throw new Failure("unavailable", `${host.dataDir} cannot be written to.`);
+  let db: Kysely<Tables> | undefined;
   try {
-    const db = kyselyOver(isSnapshot ? openSnapshot(path) : openFile(path, options));
+    db = isSnapshot ? kyselyOver(openSnapshot(path)) : kyselyOver(openFile(path, options), path);
     const author = host.env.USER || host.env.USERNAME || "";
     return await migrate({ db, dialect: "sqlite", origin: "", author, isSnapshot });
   } catch (error) {
-    throw error instanceof Failure ? error : new Failure("unavailable", `Cannot open ${path}: ${messageOf(error)}.`);
+    await db?.destroy();
+    if (error instanceof Failure) throw error;
+    throw Object.assign(new Failure("unavailable", `Cannot open ${path}: ${messageOf(error)}.`), { cause: error });
   }
 }

@@ -1,7 +1,7 @@
 // Deleting for good, history included. Call `syncWiki` before, so that no hand edit is missed, and `mirrorPages` after.
 import { diffLines } from "diff";
 import { randomId, shortId } from "../events/ids.ts";
-import type { PageVersion } from "../store/page-tables.ts";
+import type { PageKey, PageVersion } from "../store/page-tables.ts";
 import { pageAt } from "../store/pages.ts";
 import { type Store, write } from "../store/store.ts";
 import { savePage } from "./record.ts";
@@ -35,8 +35,10 @@ async function keepOwnWords(store: Store, edited: PageVersion, versions: PageVer
   );
 }
 
-/** Erases every version that holds text of this session or note. */
-export function erasePagesFrom(store: Store, sourceId: string): Promise<void> {
+const countPages = (versions: PageKey[]): number => new Set(versions.map(({ key }) => key)).size;
+
+/** Erases every version that holds text of this session or note, and returns of how many pages. */
+export function erasePagesFrom(store: Store, sourceId: string): Promise<number> {
   return write(store, async (locked) => {
     const versions = await versionsFrom(locked, sourceId).selectAll("page_versions").execute();
     for (const version of versions.filter(({ writer }) => writer === "person")) {
@@ -49,12 +51,15 @@ export function erasePagesFrom(store: Store, sourceId: string): Promise<void> {
         );
     }
     await eraseVersions(locked, versions);
+    return countPages(versions);
   });
 }
 
-export function erasePagesOf(store: Store, projectId: string): Promise<void> {
+export function erasePagesOf(store: Store, projectId: string, until: number): Promise<number> {
   return write(store, async (locked) => {
     const versions = locked.db.selectFrom("page_versions").select(["id", "project_id", "key"]);
-    await eraseVersions(locked, await versions.where("project_id", "=", projectId).execute());
+    const due = await versions.where("project_id", "=", projectId).where("at", "<=", until).execute();
+    await eraseVersions(locked, due);
+    return countPages(due);
   });
 }

@@ -1,4 +1,5 @@
 // Adds and removes versions, and keeps the pages, the search index and the mirror's queue in step with them.
+import { admitVersion } from "../capture/store-gate.ts";
 import { Failure } from "../host/failure.ts";
 import { indexPage, unindexPage } from "../search/page-index.ts";
 import type { PageKey, PageVersion } from "../store/page-tables.ts";
@@ -91,10 +92,11 @@ export async function derivePage(store: Store, page: PageKey): Promise<void> {
 export function addVersion(store: Store, given: Omit<PageVersion, "key" | "digest">): Promise<void> {
   const fault = faultOfPath(given.path);
   if (fault) throw new Failure("invalid", `A page cannot have this path: ${fault}.`);
-  const version = { ...given, key: keyOf(given.path), ...stored(contentOf(given)) };
   return write(store, async (locked) => {
     const { db } = locked;
-    if (await versionById(locked, version.id)) return;
+    const admitted = await admitVersion(locked, given);
+    if (!admitted || (await versionById(locked, given.id))) return;
+    const version = { ...admitted, key: keyOf(given.path), ...stored(contentOf(admitted)) };
     await db.insertInto("page_versions").values(version).execute();
     const sources = [...new Set(sourcesOf(version))].map((source_id) => ({ source_id, version_id: version.id }));
     for (const batch of batches(sources)) await db.insertInto("page_sources").values(batch).execute();

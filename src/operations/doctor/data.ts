@@ -1,7 +1,6 @@
 // The checks of what is in the data directory.
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sql } from "kysely";
 import { version } from "../../../package.json";
 import { ago, plural } from "../../events/wording.ts";
 import { dataPath } from "../../host/data-dir.ts";
@@ -9,6 +8,7 @@ import { messageOf } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
 import { recentProblems } from "../../host/problems.ts";
 import { executablePath } from "../../install/executable.ts";
+import { damageIn } from "../../store/sqlite.ts";
 import type { Context } from "../context.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
@@ -66,17 +66,12 @@ export function checkSpool(host: Host): Finding[] {
   return [checkWritable("Spool", dataPath(host, "spool")), ...(damaged > 0 ? [setAside] : [])];
 }
 
-export const brokenStore = (host: Host, cause: string): Finding =>
-  problem(
-    "Store",
-    cause,
-    `If ${dataPath(host, "database")} is damaged, move it away and run \`ai-memory import --all\`.`,
-  );
+export const brokenStore = (cause: string): Finding =>
+  problem("Store", cause, "If it is damaged: ai-memory doctor --repair");
 
 export async function checkStore({ host, store }: Context): Promise<Finding> {
-  const { rows } = await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(store.db);
-  const [verdict, path] = [rows[0]?.quick_check, dataPath(host, "database")];
-  return verdict === "ok" ? ok("Store", `${path} is sound.`) : brokenStore(host, `${path} is damaged: ${verdict}`);
+  const [damage, path] = [await damageIn(store), dataPath(host, "database")];
+  return damage ? brokenStore(`${path} is damaged: ${damage}`) : ok("Store", `${path} is sound.`);
 }
 
 export const checkLog = (host: Host): Finding[] =>

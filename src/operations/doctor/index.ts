@@ -11,6 +11,7 @@ import { refresh } from "../refresh.ts";
 import { checkAgents } from "./agents.ts";
 import { brokenStore, checkExecutable, checkLog, checkSpool, checkStore } from "./data.ts";
 import { type Finding, problem } from "./finding.ts";
+import { repair } from "./repair.ts";
 
 /** A broken setting or store is a finding here, where any other operation would stop at it. */
 async function examine(host: Host): Promise<Finding[]> {
@@ -34,7 +35,7 @@ async function examine(host: Host): Promise<Finding[]> {
     });
     return [...(await checkAgents(host, context)), ...findings, soundness];
   } catch (error) {
-    return [...(await checkAgents(host, undefined)), ...findings, brokenStore(host, messageOf(error))];
+    return [...(await checkAgents(host, undefined)), ...findings, brokenStore(messageOf(error))];
   } finally {
     await context?.store.db.destroy();
   }
@@ -44,12 +45,14 @@ export const doctor = hostOperation({
   name: "doctor",
   description: "Check that every agent is connected and recording, and say how to fix what is not",
   input: z.object({
+    repair: z.boolean().default(false).describe("First set a damaged store aside, and build it again"),
     clear_log: z.boolean().default(false).describe("First forget the failures that hooks have logged"),
   }),
-  async runOn(host, { clear_log }) {
+  async runOn(host, { repair: mayRepair, clear_log }) {
     await refuseForeignDataDir(host);
-    if (clear_log) rmSync(dataPath(host, "problems"), { force: true });
-    const findings = [...(await examine(host)), ...checkLog(host)];
+    const repairs = mayRepair ? await repair(host) : [];
+    if (clear_log || repairs.length > 0) rmSync(dataPath(host, "problems"), { force: true });
+    const findings = [...repairs, ...(await examine(host)), ...checkLog(host)];
     return { healthy: findings.every(({ level }) => level !== "problem"), findings };
   },
 });

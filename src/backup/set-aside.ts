@@ -1,0 +1,25 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { dataPath } from "../host/data-dir.ts";
+import type { Host } from "../host/host.ts";
+
+/** The log goes with its database: it holds the latest writes, and would corrupt any other. */
+export const databaseFiles = (host: Host): string[] =>
+  ["", "-wal", "-shm"].map((suffix) => dataPath(host, "database") + suffix);
+
+/** Gives each of `paths` that exists the place under `to` that it had under `from`. */
+export function moveFiles(from: string, to: string, paths: string[]): void {
+  for (const path of paths.filter((path) => existsSync(path))) {
+    const target = join(to, relative(from, path));
+    mkdirSync(dirname(target), { recursive: true });
+    renameSync(path, target);
+  }
+}
+
+/** Moves files of the data directory into a new folder under `part`, and returns that folder. */
+export function setAside(host: Host, part: "damaged" | "replaced", paths: string[]): string {
+  mkdirSync(dataPath(host, part), { recursive: true });
+  const folder = mkdtempSync(dataPath(host, part, `${new Date().toISOString().slice(0, 19).replaceAll(":", "")}-`));
+  moveFiles(host.dataDir, folder, paths);
+  return folder;
+}
