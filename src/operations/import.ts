@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { describeTranscripts, discoverTranscripts, type Found } from "../capture/discover.ts";
-import { readTranscript } from "../capture/transcripts.ts";
+import { readTranscript, type Transcript } from "../capture/transcripts.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { messageOf } from "../host/failure.ts";
 import { locate, type Place } from "../projects/locate.ts";
@@ -32,7 +32,7 @@ export async function discoverHere({ host, store }: Context, since?: number): Pr
   return found.filter(({ cwd }) => ours.has(cwd));
 }
 
-export async function readAll(context: Context, found: Found[]): Promise<Imported> {
+export async function readAll(context: Context, found: Transcript[]): Promise<Imported> {
   const { host, store } = context;
   const result: Imported = { transcripts: found.length, events: 0, unreadable: [] };
   for (const [index, transcript] of found.entries()) {
