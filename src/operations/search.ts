@@ -5,7 +5,7 @@ import { parseQuery } from "../search/query.ts";
 import { GLOBAL } from "../store/page-tables.ts";
 import { isExpired } from "../store/pages.ts";
 import { syncWiki } from "../wiki/mirror.ts";
-import { findProject, projectName } from "./context.ts";
+import { type Context, findProject, projectName } from "./context.ts";
 import { operation, scope } from "./operation.ts";
 import { settle } from "./settle.ts";
 
@@ -19,6 +19,11 @@ const rounded = (score: PageHit["score"] | EventHit["score"]) =>
   Object.fromEntries(
     Object.entries(score).flatMap(([part, value]) => (part === "line" ? [] : [[part, Number(value.toFixed(3))]])),
   );
+
+async function projectsNamed(context: Context, names: (string | undefined)[]) {
+  const found = names.map((name) => (name === GLOBAL ? { id: GLOBAL, name } : findProject(context, name)));
+  return (await Promise.all(found)).filter((project) => project !== undefined);
+}
 
 export const search = operation({
   name: "search",
@@ -42,21 +47,12 @@ export const search = operation({
     await settle(context);
     const query = parseQuery(input.query);
     const limit = Math.min(input.limit, HITS_MAX);
-    const names = new Map([[GLOBAL, GLOBAL]]);
-    if (input.global) {
-      for (const { id, name } of await store.db.selectFrom("projects").selectAll().execute()) names.set(id, name);
-    }
-    const chosen: string[] = [];
-    for (const name of input.global
-      ? []
-      : input.scopes.length > 0
-        ? input.scopes.map(({ project }) => project)
-        : [input.project]) {
-      const project = name === GLOBAL ? { id: GLOBAL, name } : await findProject(context, name);
-      if (!project || chosen.includes(project.id)) continue;
-      names.set(project.id, project.name);
-      chosen.push(project.id);
-    }
+    const named = input.scopes.length > 0 ? input.scopes.map(({ project }) => project) : [input.project];
+    const projects = await (input.global
+      ? store.db.selectFrom("projects").selectAll().execute()
+      : projectsNamed(context, named));
+    const names = new Map([...projects.map(({ id, name }) => [id, name] as const), [GLOBAL, GLOBAL]]);
+    const chosen = input.global ? [] : [...new Set(projects.map(({ id }) => id))];
     await syncWiki(context, names.keys());
     const several = input.global || chosen.length > 1;
     const common = ({ snippet, matches, score }: PageHit | EventHit, place: number, projectId: string) => ({
