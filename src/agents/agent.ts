@@ -12,6 +12,8 @@ export interface Agent {
   /** Other spellings of `--agent`. */
   aliases: string[];
   hooks?: HookAdapter;
+  /** For an agent that also runs the hooks installed for others: whose, and how its calls to them give it away. */
+  guest?: { of: string[]; recognises(payload: Fields, env: Environment): boolean };
   transcripts?: () => Promise<TranscriptFormat>;
   setup?: () => Promise<{ setup: Setup }>;
 }

@@ -1,14 +1,14 @@
 /** The points in a session at which a hook can run, each with the other names that agents give it. */
 const MOMENTS = {
   "session-start": ["agentspawn"],
-  "user-prompt-submit": ["userprompt", "userpromptsubmitted", "beforesubmitprompt", "beforeagent"],
+  "user-prompt-submit": ["userprompt", "userpromptsubmitted", "beforesubmitprompt", "beforeagent", "preinvocation"],
   "pre-tool-use": ["beforetool"],
   "post-tool-use": ["aftertool"],
   "post-tool-use-failure": [],
   "pre-compact": ["precompress"],
   "post-compact": ["postcompaction"],
-  stop: ["afteragent", "agentstop"],
-  "stop-failure": [],
+  stop: ["afteragent", "agentstop", "afteragentresponse"],
+  "stop-failure": ["erroroccurred"],
   interrupt: [],
   "subagent-start": [],
   "subagent-stop": ["subagentend"],

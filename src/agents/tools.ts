@@ -5,6 +5,8 @@ import { type Fields, fields, list, text } from "./fields.ts";
 export interface ToolCall {
   name: string;
   input: Fields;
+  /** The agent's hooks give calls no id, so the two records of one are paired by what they say. */
+  anonymous?: true;
 }
 
 export interface ToolResult {
@@ -21,12 +23,16 @@ type ToolReader = (input: Fields, result: ToolResult) => Event[];
 const shell: ToolReader = (input, { exit, output }) => {
   const argv = list(input.command).map((word) => text(word));
   const script = /^(?:-l?c|-Command)$/i.test(argv.at(-2) ?? "") ? argv.at(-1) : argv.join(" ");
-  return [{ kind: "command", command: text(input.command, input.cmd, script), exit, output }];
+  return [{ kind: "command", command: text(input.command, input.cmd, input.CommandLine, script), exit, output }];
 };
 
-const pathOf = (input: Fields): string => text(input.file_path, input.filePath, input.path, input.notebook_path);
+const pathOf = (input: Fields): string =>
+  text(input.file_path, input.filePath, input.path, input.notebook_path, input.TargetFile, input.AbsolutePath);
 
-const edit: ToolReader = (input) => [{ kind: "edit", paths: [pathOf(input)].filter(Boolean) }];
+const edit: ToolReader = (input) => {
+  const files = [input, ...list(input.files ?? input.replacements)].map((file) => text(file, pathOf(fields(file))));
+  return [{ kind: "edit", paths: [...new Set(files)].filter(Boolean) }];
+};
 
 const patch: ToolReader = (input) => {
   const body = text(input.command, input.input, input.patch, input.patchText);
@@ -91,7 +97,10 @@ const READERS = new Map<string, ToolReader>(
   (
     [
       [shell, "bash shell powershell execcommand shellcommand runshellcommand"],
-      [edit, "write edit multiedit notebookedit writefile replace create"],
+      [shell, "exec execute executebash executecmd runcommand runinterminal runterminalcommand"],
+      [edit, "write edit multiedit notebookedit writefile replace create delete fswrite strreplace strreplacefile"],
+      [edit, "createfile editfiles inserteditintofile replacestringinfile multireplacestringinfile"],
+      [edit, "writetofile replacefilecontent multireplacefilecontent"],
       [patch, "applypatch"],
       [todoList, "todowrite writetodos updateplan"],
       [todoChange, "taskcreate taskupdate"],

@@ -3,7 +3,7 @@ import type { Host } from "../host/host.ts";
 import type { Fields } from "./fields.ts";
 import { type ToolCall, type ToolResult, toolEvents } from "./tools.ts";
 
-/** How one agent's JSON Lines transcripts are found and read. */
+/** How one agent's transcripts are found and read. A transcript is a JSON Lines file, unless `records` says otherwise. */
 export interface TranscriptFormat {
   /** Where the agent keeps them. */
   folders(host: Host): string[];
@@ -11,6 +11,18 @@ export interface TranscriptFormat {
   /** Whether a row could only come from this agent. */
   recognises(row: Fields): boolean;
   read(row: Fields, reading: Reading): Entry[];
+  /** The session's directory, where the rows do not have it. */
+  cwdOf?(path: string): string | undefined;
+  /** The rows of a transcript that is a JSON document, or is in a database. */
+  records?(path: string): Iterable<Fields> | undefined;
+  /** For a database of many sessions: a path for each of them, and when the session at such a path was written. */
+  sessionsIn?(path: string): string[] | undefined;
+  timesOf?(path: string): Times | undefined;
+}
+
+export interface Times {
+  createdAt: number;
+  changedAt: number;
 }
 
 export interface Entry extends Sighting {
@@ -27,6 +39,8 @@ export interface Header {
   attended?: boolean;
   /** The session that this one was forked from. */
   forkedFrom?: string;
+  /** It opens with rows that another session wrote, so that one is read first, whatever the files' dates say. */
+  inherits?: true;
   /** A subagent's transcript. `sessionId` is its parent's, and only its commands and edits count. */
   delegated?: boolean;
   /** For the format's own use. */
@@ -42,11 +56,15 @@ export interface Reading {
 export function finishCall(reading: Reading, callId: string, result: ToolResult, key?: string): Entry[] {
   const call = reading.calls.get(callId);
   reading.calls.delete(callId);
-  return call ? toolEvents(call, result).map((event, index) => ({ event, callId, key: key && `${key}:${index}` })) : [];
+  if (!call) return [];
+  const pairing = call.anonymous ? {} : { callId };
+  return toolEvents(call, result).map((event, index) => ({ event, ...pairing, key: key && `${key}:${index}` }));
 }
 
 export const unfinishedCalls = ({ calls }: Reading): Entry[] =>
-  [...calls].flatMap(([callId, call]) => toolEvents(call).map((event): Entry => ({ event, callId, unfinished: true })));
+  [...calls]
+    .filter(([, call]) => !call.anonymous)
+    .flatMap(([callId, call]) => toolEvents(call).map((event): Entry => ({ event, callId, unfinished: true })));
 
 /** At the end of a turn, no result is coming. */
 export function abandonCalls(reading: Reading): Entry[] {

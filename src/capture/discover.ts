@@ -4,12 +4,13 @@ import { AGENTS } from "../agents/table.ts";
 import type { TranscriptFormat } from "../agents/transcript.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
-import { identify } from "./transcript-scan.ts";
+import { identify, timesOf } from "./transcript-scan.ts";
 import type { Transcript } from "./transcripts.ts";
 
 export interface Found extends Transcript {
   cwd?: string;
   delegated: boolean;
+  isFork: boolean;
   createdAt: number;
   changedAt: number;
 }
@@ -29,14 +30,28 @@ async function sources(): Promise<Source[]> {
 function describe(path: string, candidates: Source[]): Found | undefined {
   const identified = identify(path, candidates);
   if (!identified) return undefined;
-  const { birthtimeMs, mtimeMs } = statSync(path);
-  const { cwd, delegated = false } = identified.header;
-  return { path, agent: identified.agent, cwd, delegated, createdAt: birthtimeMs || mtimeMs, changedAt: mtimeMs };
+  const { cwd, delegated = false, forkedFrom, inherits } = identified.header;
+  const isFork = Boolean(forkedFrom || inherits);
+  return { path, agent: identified.agent, cwd, delegated, isFork, ...timesOf(path, identified.format) };
+}
+
+/** The sessions in one file. A database holds many. */
+function describeFile(file: string, candidates: Source[], since = 0): Found[] {
+  for (const source of candidates) {
+    const paths = source.format.sessionsIn?.(file);
+    const changed = paths?.filter((path) => timesOf(path, source.format).changedAt >= since);
+    if (changed) return changed.flatMap((path) => describe(path, [source]) ?? []);
+  }
+  const found = statSync(file).mtimeMs >= since && describe(file, candidates);
+  return found ? [found] : [];
 }
 
 /** A parent comes before its forks and subagents, and so keeps the history that they share. */
 const inReadingOrder = (found: Found[]): Found[] =>
-  found.sort((a, b) => Number(a.delegated) - Number(b.delegated) || a.createdAt - b.createdAt);
+  found.sort(
+    (a, b) =>
+      Number(a.delegated) - Number(b.delegated) || Number(a.isFork) - Number(b.isFork) || a.createdAt - b.createdAt,
+  );
 
 /** Every transcript in the agents' own folders that has changed since `since`. */
 export async function discoverTranscripts(host: Host, since = 0): Promise<Found[]> {
@@ -45,8 +60,8 @@ export async function discoverTranscripts(host: Host, since = 0): Promise<Found[
     for (const cwd of source.format.folders(host).filter((folder) => existsSync(folder))) {
       for (const path of new Bun.Glob(source.format.glob).scanSync({ cwd, absolute: true })) {
         try {
-          const transcript = statSync(path).mtimeMs >= since ? describe(path, [source]) : undefined;
-          if (transcript) found.push(transcript);
+          // One that names no directory would be filed under whichever we happen to be in.
+          found.push(...describeFile(path, [source], since).filter((transcript) => transcript.cwd));
         } catch {
           // Agents delete old transcripts while we look, and some belong to root.
         }
@@ -60,11 +75,11 @@ export async function discoverTranscripts(host: Host, since = 0): Promise<Found[
 export async function describeTranscripts(paths: string[]): Promise<Found[]> {
   const all = await sources();
   return inReadingOrder(
-    paths.map((path) => {
+    paths.flatMap((path) => {
       if (!statSync(path, { throwIfNoEntry: false })?.isFile())
         throw new Failure("not_found", `${path} is not a file.`);
-      const found = describe(path, all);
-      if (found) return found;
+      const found = describeFile(path, all);
+      if (found.length > 0) return found;
       throw new Failure("invalid", `${path} is not a transcript of ${all.map(({ agent }) => agent).join(", ")}.`);
     }),
   );

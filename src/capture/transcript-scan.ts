@@ -1,7 +1,14 @@
 // Reads a transcript onward from a bookmark, in batches. Knows nothing of the store.
 import { statSync } from "node:fs";
 import { integer, text } from "../agents/fields.ts";
-import { type Entry, type Header, type Reading, type TranscriptFormat, unfinishedCalls } from "../agents/transcript.ts";
+import {
+  type Entry,
+  type Header,
+  type Reading,
+  type Times,
+  type TranscriptFormat,
+  unfinishedCalls,
+} from "../agents/transcript.ts";
 import { type Row, rowsOf } from "./rows.ts";
 
 const BATCH_ENTRIES = 1000;
@@ -30,54 +37,70 @@ export interface Batch {
   bookmark: Bookmark;
 }
 
-export function stampOf(path: string): string | undefined {
+export function stampOf(path: string, format?: TranscriptFormat): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? `${stats.size}:${stats.mtimeMs}` : undefined;
+  return stats?.isFile() ? `${stats.size}:${stats.mtimeMs}` : format?.timesOf?.(path)?.changedAt.toString();
+}
+
+export function timesOf(path: string, format: TranscriptFormat): Times {
+  const stored = format.timesOf?.(path);
+  if (stored) return stored;
+  const { birthtimeMs, mtimeMs } = statSync(path);
+  return { createdAt: birthtimeMs || mtimeMs, changedAt: mtimeMs };
+}
+
+/** Records that are not lines of a file are counted, and the count is their offset. */
+function* rowsIn(path: string, format: TranscriptFormat, offset = 0): Generator<Row> {
+  const records = format.records?.(path);
+  if (!records) return yield* rowsOf(path, offset);
+  let end = 0;
+  for (const fields of records) if (++end > offset) yield { fields, start: end - 1, end };
 }
 
 const hashOf = (value: object): string => Bun.hash(JSON.stringify(value)).toString(36);
 const copyOf = (header: Header): Header => ({ ...header, memo: { ...header.memo } });
 
-function resumable(path: string, saved: Bookmark | undefined): Bookmark {
-  const afresh = { offset: 0, header: { memo: {} }, base: saved ? saved.base + saved.offset : 0 };
+function resumable(path: string, format: TranscriptFormat, saved: Bookmark | undefined): Bookmark {
+  const afresh = {
+    offset: 0,
+    header: { cwd: format.cwdOf?.(path), memo: {} },
+    base: saved ? saved.base + saved.offset : 0,
+  };
   if (!saved?.landmark) return afresh;
-  const [row] = rowsOf(path, saved.landmark.start);
+  const [row] = rowsIn(path, format, saved.landmark.start);
   return row && hashOf(row.fields) === saved.landmark.hash ? saved : afresh;
 }
 
-/** The format that recognises a file, and what its first rows say about the session. */
+/** The format that recognises a file, and what its rows up to the first answer say about the session. */
 export function identify<Known extends { format: TranscriptFormat }>(
   path: string,
   candidates: Known[],
 ): (Known & { header: Header }) | undefined {
-  const readings = candidates.map((known) => ({
-    known,
-    reading: { header: { memo: {} }, calls: new Map() } as Reading,
-    matches: false,
-  }));
-  let count = 0;
-  for (const { fields } of rowsOf(path)) {
-    for (const candidate of readings) {
-      const { known, reading } = candidate;
-      candidate.matches ||= known.format.recognises(fields);
-      known.format.read(fields, reading);
-      if (candidate.matches && reading.header.cwd) return { ...known, header: reading.header };
+  for (const known of candidates) {
+    const { format } = known;
+    const reading: Reading = { header: { cwd: format.cwdOf?.(path), memo: {} }, calls: new Map() };
+    let matches = false;
+    let count = 0;
+    for (const { fields } of rowsIn(path, format)) {
+      matches ||= format.recognises(fields);
+      const isAnswered =
+        format.read(fields, reading).some(({ event }) => event.kind === "reply") || reading.calls.size > 0;
+      if ((matches && reading.header.cwd && isAnswered) || ++count > HEADER_MAX_ROWS) break;
     }
-    if (++count > HEADER_MAX_ROWS) break;
+    if (matches) return { ...known, header: reading.header };
   }
-  const matched = readings.find(({ matches }) => matches);
-  return matched && { ...matched.known, header: matched.reading.header };
+  return undefined;
 }
 
 export function* scan(path: string, format: TranscriptFormat, saved: Bookmark | undefined): Generator<Batch> {
-  const stamp = stampOf(path);
-  const { base, ...from } = resumable(path, saved);
+  const stamp = stampOf(path, format);
+  const { base, ...from } = resumable(path, format, saved);
   let since = saved?.since;
   const reading: Reading = { header: copyOf(from.header), calls: new Map() };
   let rest = { offset: from.offset, header: from.header, row: undefined as Row | undefined };
   let entries: Scanned[] = [];
   let batchStart = from.offset;
-  let at = Math.floor(statSync(path).mtimeMs);
+  let at = Math.floor(timesOf(path, format).changedAt);
   let end = from.offset;
 
   const batch = (isLast: boolean): Batch => {
@@ -91,7 +114,7 @@ export function* scan(path: string, format: TranscriptFormat, saved: Bookmark | 
     };
   };
 
-  for (const row of rowsOf(path, from.offset)) {
+  for (const row of rowsIn(path, format, from.offset)) {
     at = integer(row.fields.timestamp) ?? (Date.parse(text(row.fields.timestamp)) || at);
     end = row.end;
     const read = format.read(row.fields, reading);

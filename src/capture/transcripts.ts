@@ -55,9 +55,9 @@ export async function readTranscript(
   const { path, agent } = transcript;
   const known = await store.db.selectFrom("transcripts").selectAll().where("path", "=", path).executeTakeFirst();
   const saved: Bookmark | undefined = known?.bookmark ? JSON.parse(known.bookmark) : undefined;
-  const stamp = stampOf(path);
-  const format = stamp && stamp !== saved?.stamp ? await agentNamed(agent)?.transcripts?.() : undefined;
-  if (!format) return 0;
+  const format = await agentNamed(agent)?.transcripts?.();
+  const stamp = stampOf(path, format);
+  if (!format || !stamp || stamp === saved?.stamp) return 0;
 
   const opening = saved?.header.cwd ? saved.header : identify(path, [{ format }])?.header;
   const session = known && (await sessionById(store, known.session_id));

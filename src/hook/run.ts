@@ -13,6 +13,7 @@ import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
 import { currentHost, type Host } from "../host/host.ts";
 import type { HookArguments } from "./arguments.ts";
+import { guestCalling, hasOwnHooks } from "./guests.ts";
 import { readPayload } from "./payload.ts";
 
 const DEADLINE_MS = 1800;
@@ -29,6 +30,11 @@ interface Hook {
 async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injection> {
   const payload = await readPayload();
   if (!isNamed) hook.moment = momentNamed(text(payload.hook_event_name));
+  const guest = guestCalling(hook.agent, payload, host.env);
+  if (guest) {
+    Object.assign(hook, { agent: guest.id, adapter: guest.hooks });
+    if (await hasOwnHooks(host, guest)) return {};
+  }
   const { agent, adapter, moment } = hook;
   const report = adapter.read(moment, payload, host.env);
   const gate = await gateAt(host, report.cwd ?? host.cwd);

@@ -9,7 +9,8 @@ export const claudeCode: Agent = {
   transcripts: async () => (await import("./transcript.ts")).format,
   setup: () => import("./setup.ts"),
   hooks: claudeDialect({
-    prompt: promptEvents,
+    // A subagent's result also comes with its own hook.
+    prompt: (submitted) => promptEvents(submitted).filter(({ kind }) => kind !== "report"),
     toolResult: withExitCode,
     session(payload, env) {
       // The agent's shell commands inherit these variables, so they may describe another session.

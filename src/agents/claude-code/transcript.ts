@@ -71,6 +71,7 @@ export const format: TranscriptFormat = {
       header.sessionId ||= text(row.sessionId);
       header.cwd ||= text(row.cwd);
       header.delegated ??= row.isSidechain === true;
+      if (row.session_id && row.session_id !== header.sessionId) header.inherits = true;
       const origin = text(row.entrypoint, row.promptSource);
       if (origin && !header.attended) header.attended = !origin.startsWith("sdk");
     }

@@ -1,29 +1,16 @@
 import { join } from "node:path";
-import { stopReasonOf } from "../dialect.ts";
 import { contentText, type Fields, fields, integer, list, text } from "../fields.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
+import { assistantEvents, piFolder, resultOf } from "./shapes.ts";
 
 function readAssistant(message: Fields, reading: Reading): Entry[] {
-  const { content, stopReason } = message;
-  const reply: Entry = {
-    event: { kind: "reply", text: contentText(content), interim: stopReason !== "stop" || undefined },
-  };
-  if (stopReason === "aborted") return [reply, { event: { kind: "stop", reason: "interrupted" } }];
-  if (stopReason === "error")
-    return [reply, { event: { kind: "stop", reason: stopReasonOf(text(message.errorMessage)) } }];
-  for (const part of list(content).map(fields)) {
+  const events = assistantEvents(message);
+  const wasCutShort = events.some(({ kind }) => kind === "stop");
+  for (const part of wasCutShort ? [] : list(message.content).map(fields)) {
     if (part.type === "toolCall")
       reading.calls.set(text(part.id), { name: text(part.name), input: fields(part.arguments) });
   }
-  return [reply];
-}
-
-function readResult(message: Fields, reading: Reading): Entry[] {
-  const printed = contentText(message.content);
-  const stated = /Command exited with code (\d+)\s{0,2}$/.exec(printed);
-  const failed = Boolean(message.isError || stated);
-  const exit = stated ? Number(stated[1]) : failed ? null : 0;
-  return finishCall(reading, text(message.toolCallId), { output: printed.slice(0, stated?.index), failed, exit });
+  return events.map((event) => ({ event }));
 }
 
 function readMessage(message: Fields, reading: Reading): Entry[] {
@@ -33,7 +20,7 @@ function readMessage(message: Fields, reading: Reading): Entry[] {
     case "assistant":
       return readAssistant(message, reading);
     case "toolResult":
-      return readResult(message, reading);
+      return finishCall(reading, text(message.toolCallId), resultOf(message));
     case "bashExecution": {
       const exit = integer(message.exitCode) ?? null;
       return [{ event: { kind: "command", command: text(message.command), exit, output: text(message.output) } }];
@@ -44,7 +31,7 @@ function readMessage(message: Fields, reading: Reading): Entry[] {
 }
 
 export const format: TranscriptFormat = {
-  folders: ({ env, home }) => [join(env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"), "sessions")],
+  folders: (host) => [join(piFolder(host), "sessions")],
   glob: "*/*.jsonl",
   recognises: (row) => row.type === "session" && "cwd" in row,
   read(row, reading) {

@@ -1,0 +1,25 @@
+import type { Agent } from "../agent.ts";
+import { claudeDialect, commonAnswer } from "../dialect.ts";
+import { contentText, fields, text } from "../fields.ts";
+import { replyId, shellResult } from "./shapes.ts";
+
+export const geminiCli: Agent = {
+  id: "gemini-cli",
+  title: "Gemini CLI",
+  aliases: ["gemini"],
+  setup: () => import("./setup.ts"),
+  transcripts: async () => (await import("./transcript.ts")).format,
+  hooks: claudeDialect({
+    renames: { last_assistant_message: "prompt_response" },
+    // Text from a start hook is dropped after /clear, and costs a headless run its prompt when it is resumed.
+    injectsAt: ["user-prompt-submit"],
+    answer: (moment, injection) => commonAnswer(moment, injection, "BeforeAgent"),
+    events: (_, payload) =>
+      payload.prompt_response === "[no response text]" ? [{ kind: "stop", reason: "error" }] : undefined,
+    callId: replyId,
+    toolResult(_, { tool_response }) {
+      const { llmContent, error } = fields(tool_response);
+      return shellResult(text(fields(error).message, contentText(llmContent)), Boolean(error));
+    },
+  }),
+};

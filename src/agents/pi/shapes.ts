@@ -1,0 +1,22 @@
+// What Pi's extension and transcripts have in common.
+import { join, resolve } from "node:path";
+import type { Event } from "../../events/event.ts";
+import type { Host } from "../../host/host.ts";
+import { stopReasonOf } from "../dialect.ts";
+import { contentText, type Fields, text } from "../fields.ts";
+import type { ToolResult } from "../tools.ts";
+
+export const piFolder = ({ env, home }: Host): string => resolve(env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"));
+
+export function assistantEvents({ content, stopReason, errorMessage }: Fields): Event[] {
+  const reply: Event = { kind: "reply", text: contentText(content), interim: stopReason !== "stop" || undefined };
+  if (stopReason === "aborted") return [reply, { kind: "stop", reason: "interrupted" }];
+  return stopReason === "error" ? [reply, { kind: "stop", reason: stopReasonOf(text(errorMessage)) }] : [reply];
+}
+
+export function resultOf({ content, isError }: Fields): ToolResult {
+  const printed = contentText(content);
+  const stated = /Command exited with code (\d+)\s{0,2}$/.exec(printed);
+  const failed = Boolean(isError || stated);
+  return { output: printed.slice(0, stated?.index), failed, exit: stated ? Number(stated[1]) : failed ? null : 0 };
+}

@@ -1,0 +1,20 @@
+import { join } from "node:path";
+import { applicationSettings, hookItems, mcpServerIn, sameNames, TIMEOUT_SECONDS } from "../config-shapes.ts";
+import type { Setup } from "../setup.ts";
+
+export const setup: Setup = {
+  program: "code",
+  folder: (host) => join(applicationSettings(host), "Code", "User"),
+  hooks: (context) =>
+    hookItems(
+      // VS Code shares this folder with Copilot CLI.
+      { ...context, folder: join(context.host.home, ".copilot") },
+      {
+        file: "hooks/ai-memory-vscode.json",
+        events: sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
+        windows: "powershell",
+        item: (command) => ({ type: "command", command, timeout: TIMEOUT_SECONDS }),
+      },
+    ),
+  mcp: mcpServerIn("mcp.json", { type: "stdio" }, "servers"),
+};
