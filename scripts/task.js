@@ -50,6 +50,11 @@ const tasks = {
     if (process.platform === "linux") install("test/rig");
     run(findBun(), ["test", "--timeout=60000", "--preload=./test/support/preload.ts", ...args]);
   },
+  "test:agents"(args) {
+    build();
+    for (const folder of ["test/rig", "test/rig/more"]) install(folder);
+    run(findBun(), ["test", "./test/relay.ts", ...args]);
+  },
   "test:packaging": (args) => run(findBun(), ["test", "--timeout=300000", "./test/packaging.ts", ...args]),
   "test:stress"(args) {
     build();
