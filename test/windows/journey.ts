@@ -7,7 +7,6 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
-  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
@@ -49,7 +48,8 @@ function claude(event, payload) {
   return run([command, ...args], { hook_event_name: event, cwd: project, ...payload });
 }
 
-afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));
+// Under Wine, Bun cannot remove a tree that has a folder named with a leading dot.
+afterAll(() => Bun.spawnSync([ComSpec, "/d", "/c", "rmdir", "/s", "/q", root]));
 
 test("setup connects the agents that it finds", () => {
   for (const folder of [project, join(home, ".claude"), join(home, ".codex")]) mkdirSync(folder, { recursive: true });

@@ -12,6 +12,7 @@ import { checkAgents } from "./agents.ts";
 import { brokenStore, checkExecutable, checkLog, checkSpool, checkStore } from "./data.ts";
 import { type Finding, problem } from "./finding.ts";
 import { repair } from "./repair.ts";
+import { checkWiki } from "./wiki.ts";
 
 /** A broken setting or store is a finding here, where any other operation would stop at it. */
 async function examine(host: Host): Promise<Finding[]> {
@@ -33,7 +34,7 @@ async function examine(host: Host): Promise<Finding[]> {
         ),
       );
     });
-    return [...(await checkAgents(host, context)), ...findings, soundness];
+    return [...(await checkAgents(host, context)), ...findings, soundness, await checkWiki(context)];
   } catch (error) {
     return [...(await checkAgents(host, undefined)), ...findings, brokenStore(messageOf(error))];
   } finally {
