@@ -11,7 +11,7 @@ describe("writing and reading", () => {
     const world = new WikiWorld();
     const { page_id } = world.writePage("決定/認証", "# 認証の方針\n\nCognito を使う。", "-t", "auth", "--tag", "aws");
     expect(world.text("決定/認証.md")).toMatch(
-      /^---\ntags:\n {2}- auth\n {2}- aws\n[^]*---\n\n# 認証の方針\n\nCognito を使う。\n$/,
+      /^---\ntags:\n {2}- auth\n {2}- aws\n[\s\S]*---\n\n# 認証の方針\n\nCognito を使う。\n$/,
     );
     const page = {
       page_id,

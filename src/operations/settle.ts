@@ -2,6 +2,7 @@ import { expireEvents } from "../deletion/retention.ts";
 import { scrub } from "../deletion/scrub.ts";
 import { indexEvents } from "../search/events.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { generatePages } from "../wiki/generate.ts";
 import { mirrorPages, syncWiki } from "../wiki/mirror.ts";
 import type { Context } from "./context.ts";
 import { refresh } from "./refresh.ts";
@@ -10,6 +11,7 @@ import { refresh } from "./refresh.ts";
 export async function settle(context: Context): Promise<void> {
   await refresh(context);
   await indexEvents(context.store);
+  await generatePages(context);
   await mirrorPages(context);
   await expireEvents(context.store, context.config["retention.event_days"]);
   await scrub(context.store, context.host);

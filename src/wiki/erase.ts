@@ -7,7 +7,7 @@ import { type Store, write } from "../store/store.ts";
 import { savePage } from "./record.ts";
 import { eraseVersions } from "./versions.ts";
 
-export const versionsFrom = ({ db }: Store, sourceId: string) =>
+const versionsFrom = ({ db }: Store, sourceId: string) =>
   db
     .selectFrom("page_sources")
     .innerJoin("page_versions", "page_versions.id", "page_sources.version_id")

@@ -5,7 +5,7 @@ import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { GLOBAL } from "../store/page-tables.ts";
 import { type Store, write } from "../store/store.ts";
-import { listFiles } from "./files.ts";
+import { listFiles, removeIfEmpty } from "./files.ts";
 import { folderOf } from "./paths.ts";
 
 /** One project's pages, and where their files are. */
@@ -23,7 +23,7 @@ async function stateOf({ db }: Store, projectId: string) {
     ])
     .executeTakeFirstOrThrow();
   const wanted = projectId === GLOBAL ? GLOBAL : name === null ? recorded : folderOf({ id: projectId, name });
-  return { wanted, recorded };
+  return { wanted, recorded, isGone: name === null && projectId !== GLOBAL };
 }
 
 export async function queueAllPages({ db }: Store, projectId: string): Promise<void> {
@@ -43,6 +43,11 @@ export async function recordFolder({ store, projectId }: Mirror, folder: string)
     .execute();
 }
 
+async function forgetFolder({ db }: Store, projectId: string): Promise<void> {
+  await db.deleteFrom("page_files").where("project_id", "=", projectId).execute();
+  await db.deleteFrom("wiki_folders").where("project_id", "=", projectId).execute();
+}
+
 /** A folder that has gone as a whole is no request to delete its pages: they are queued to be written again. */
 export async function mirrorOf(host: Host, store: Store, projectId: string): Promise<Mirror | undefined> {
   if (store.dialect !== "sqlite") return undefined;
@@ -54,7 +59,6 @@ export async function mirrorOf(host: Host, store: Store, projectId: string): Pro
   if (store.isSnapshot) return existsSync(at(recorded)) ? { ...mirror, folder: at(recorded) } : undefined;
 
   await write(store, async (locked) => {
-    const { db } = locked;
     const now = await stateOf(locked, projectId);
     if (now.wanted !== wanted || now.recorded !== recorded) return;
     const differsOnlyInCase = recorded.toLowerCase() === wanted.toLowerCase();
@@ -67,8 +71,7 @@ export async function mirrorOf(host: Host, store: Store, projectId: string): Pro
       mirror.folder = at(recorded);
       return;
     }
-    await db.deleteFrom("page_files").where("project_id", "=", projectId).execute();
-    await db.deleteFrom("wiki_folders").where("project_id", "=", projectId).execute();
+    await forgetFolder(locked, projectId);
     await queueAllPages(locked, projectId);
   });
   return mirror;
@@ -84,4 +87,14 @@ export async function strayFolders(host: Host, { db, dialect }: Store): Promise<
   return readdirSync(root).filter(
     (name) => !name.startsWith(".") && !taken.has(name) && listFiles(dataPath(host, "wiki", name)).length > 0,
   );
+}
+
+/** Lets go of the folder of a project that no longer exists, once its pages' files have been removed. */
+export async function dropIfAbandoned({ store, projectId, folder }: Mirror): Promise<void> {
+  const { db } = store;
+  if (!(await stateOf(store, projectId)).isGone) return;
+  if (await db.selectFrom("unmirrored").select("key").where("project_id", "=", projectId).limit(1).executeTakeFirst())
+    return;
+  removeIfEmpty(folder);
+  await forgetFolder(store, projectId);
 }

@@ -5,7 +5,7 @@ import { logProblem } from "../host/problems.ts";
 import { isPage, pageAt } from "../store/pages.ts";
 import { type Store, write } from "../store/store.ts";
 import { obstacleTo, removeFile, stampOf, writeFile } from "./files.ts";
-import { type Mirror, mirrorOf } from "./folders.ts";
+import { dropIfAbandoned, type Mirror, mirrorOf } from "./folders.ts";
 import { renderPage } from "./markdown.ts";
 import { fileOf, recordFile, takeInEdits, takeInFile } from "./take-in.ts";
 
@@ -52,8 +52,10 @@ async function writeOut(host: Host, { store, projectId }: Mirror): Promise<void>
   while (!store.isSnapshot && (await due(store)).length > 0) {
     await write(store, async (locked) => {
       const mirror = await mirrorOf(host, locked, projectId);
-      if (mirror) for (const { key } of await due(locked)) await mirrorPage(mirror, key);
-      else await locked.db.deleteFrom("unmirrored").where("project_id", "=", projectId).execute();
+      if (mirror) {
+        for (const { key } of await due(locked)) await mirrorPage(mirror, key);
+        await dropIfAbandoned(mirror);
+      } else await locked.db.deleteFrom("unmirrored").where("project_id", "=", projectId).execute();
     });
   }
 }

@@ -22,7 +22,7 @@ export interface Change {
 }
 
 export interface Saved {
-  /** The version that now holds the content. Absent when generated text gave way to somebody's own. */
+  /** The version that now holds the content. Absent when generated text gave way, or the text was deleted for good. */
   id?: string;
   /** What the page was before. */
   previousId?: string;
@@ -61,7 +61,7 @@ export function savePage(store: Store, change: Change): Promise<Saved> {
     const basis = parent ?? (isGenerated ? undefined : current);
     const inherited = basis && (deleted || sharesALine(basis.body, text.body)) ? sourcesOf(basis) : [];
     const id = randomId();
-    await addVersion(locked, {
+    const isAdmitted = await addVersion(locked, {
       id,
       project_id: projectId,
       path: saved.path,
@@ -75,6 +75,6 @@ export function savePage(store: Store, change: Change): Promise<Saved> {
       origin: store.origin,
       author: store.author,
     });
-    return { ...saved, id };
+    return isAdmitted ? { ...saved, id } : saved;
   });
 }

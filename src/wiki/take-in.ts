@@ -71,7 +71,7 @@ async function versionFor(mirror: Mirror, name: string, file: ReturnType<typeof 
     writer: (isNew && untouchedFrom) || "person",
     sources: isNew ? file.sources : [],
     parentId: !page || (untouchedFrom && known) ? undefined : (startedFrom ?? null),
-    at: isNew ? Math.min(file.modifiedAt, Date.now()) : undefined,
+    at: isNew && untouchedFrom ? Math.min(file.modifiedAt, Date.now()) : undefined,
   });
   return saved.id ?? null;
 }
@@ -105,7 +105,9 @@ export async function takeInFile(mirror: Mirror, name: string): Promise<boolean>
     return true;
   }
   const version_id = await versionFor(mirror, name, file, known);
-  await recordFile(mirror, { name, stamp, version_id, claim: file.claim ?? null, problem: null });
+  // A copy of a purged page is removed again, unless somebody has put work into it.
+  const problem = version_id || file.untouchedFrom ? null : "It holds text that was deleted for good. Delete it too.";
+  await recordFile(mirror, { name, stamp, version_id, claim: file.claim ?? null, problem });
   await markUnmirrored(store, key);
   return true;
 }

@@ -88,14 +88,15 @@ export async function derivePage(store: Store, page: PageKey): Promise<void> {
   );
 }
 
-/** Stores a version, made here or on another machine. One that is already known changes nothing. */
-export function addVersion(store: Store, given: Omit<PageVersion, "key" | "digest">): Promise<void> {
+/** Stores a version, made here or on another machine. False when it holds what was deleted for good. */
+export function addVersion(store: Store, given: Omit<PageVersion, "key" | "digest">): Promise<boolean> {
   const fault = faultOfPath(given.path);
   if (fault) throw new Failure("invalid", `A page cannot have this path: ${fault}.`);
   return write(store, async (locked) => {
     const { db } = locked;
     const admitted = await admitVersion(locked, given);
-    if (!admitted || (await versionById(locked, given.id))) return;
+    if (!admitted) return false;
+    if (await versionById(locked, given.id)) return true;
     const version = { ...admitted, key: keyOf(given.path), ...stored(contentOf(admitted)) };
     await db.insertInto("page_versions").values(version).execute();
     const sources = [...new Set(sourcesOf(version))].map((source_id) => ({ source_id, version_id: version.id }));
@@ -103,6 +104,7 @@ export function addVersion(store: Store, given: Omit<PageVersion, "key" | "diges
     const parent = version.parent_id ? await versionById(locked, version.parent_id) : undefined;
     if (parent && parent.key !== version.key) await derivePage(locked, parent);
     await derivePage(locked, version);
+    return true;
   });
 }
 

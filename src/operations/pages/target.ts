@@ -1,5 +1,7 @@
 // What the page operations share: whose pages they mean, and who is asking.
+
 import { z } from "zod";
+import { isAgentShell } from "../../agents/shell.ts";
 import { Failure } from "../../host/failure.ts";
 import { GLOBAL, type Writer } from "../../store/page-tables.ts";
 import { type Page, pageAt, pageKey } from "../../store/pages.ts";
@@ -22,12 +24,13 @@ export interface Target {
 
 export const isGlobal = ({ scope, project }: Target): boolean => scope === "global" || project === GLOBAL;
 
-export const writerOf = ({ agent }: Context): Writer => (agent ? "agent" : "person");
+export const writerOf = ({ agent, host }: Context): Writer => (agent || isAgentShell(host.env) ? "agent" : "person");
 
 /** The id under which the target's pages are kept, with its hand edits taken in. None where nothing is recorded yet. */
 export async function openPages(context: Context, target: Target): Promise<string | undefined> {
   const projectId = isGlobal(target) ? GLOBAL : (await findProject(context, target.project))?.id;
-  if (projectId) await syncWiki(context, [projectId]);
+  if (!projectId) return undefined;
+  await syncWiki(context, [projectId]);
   return projectId;
 }
 
