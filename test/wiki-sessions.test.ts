@@ -98,3 +98,15 @@ test("a purged project's folder goes, and a person's old file put there later is
   utimesSync(world.file("old.md"), 1000, 1000);
   expect(world.paths()).toEqual(["new.md", "old.md"]);
 });
+
+test("a rule that is pinned, edited or deleted by hand holds from the very next session", () => {
+  const world = new WikiWorld();
+  world.ok(["remember", "Deploys go through Argo."]);
+  expect(world.files("_rules")).toEqual([expect.stringMatching(/^deploys-go-through-argo-/)]);
+  world.save("_rules/db.md", "---\npinned: true\n---\nMigrations are forward-only.");
+  expect(world.session().start().context).toContain("forward-only");
+  rmSync(world.file("_rules/db.md"));
+  expect(world.session().start().context).not.toContain("forward-only");
+  world.ok(["forget", "Argo"]);
+  expect([...world.files(), ...world.filesHolding("argo"), ...world.filesHolding("Argo")]).toEqual([]);
+});

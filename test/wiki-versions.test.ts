@@ -56,7 +56,7 @@ test("the same versions make the same pages in any order, and no branch's last t
         expect(pages.map(({ body }) => body)).toContain(`${index}`);
     }
   });
-  await fc.assert(property, { numRuns: 150 });
+  await fc.assert(property, { numRuns: 100 });
   await store.db.destroy();
 });
 

@@ -5,7 +5,7 @@ import { GLOBAL, type PageKey, type PageRow, type PageVersion, type Writer } fro
 import type { Store } from "./store.ts";
 import type { Tables } from "./tables.ts";
 
-const RULES_FOLDER = "_rules";
+export const RULES_FOLDER = "_rules/";
 const RULES_DELIVERED = 20;
 const RULE_MAX_BYTES = 400;
 
@@ -76,7 +76,7 @@ export async function pinnedRules(store: Store, projectId: string): Promise<Pinn
     .where("pages.project_id", "in", [projectId, GLOBAL])
     .where("pages.pinned", "=", 1)
     .where(({ eb, fn, val }) =>
-      eb(fn("substr", ["pages.key", eb.lit(1), eb.lit(RULES_FOLDER.length + 1)]), "=", val(`${RULES_FOLDER}/`)),
+      eb(fn("substr", ["pages.key", eb.lit(1), eb.lit(RULES_FOLDER.length)]), "=", val(RULES_FOLDER)),
     )
     .whereRef("pages.home", "=", "pages.key")
     .where(isUnexpired)

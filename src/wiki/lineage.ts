@@ -20,8 +20,8 @@ const byPrecedence = (a: Link, b: Link): number =>
   b.at - a.at ||
   (a.id < b.id ? -1 : 1);
 
-/** `parents` are the versions that have a child, on this page or, for a rival that was edited, on another. */
-export function standingOf<Version extends Link>(versions: Version[], parents: Set<string>): Standing<Version> {
+/** `offspring` are the children of `versions`, on this page or, for a rival that was edited, on another. */
+export function standingOf<Version extends Link>(versions: Version[], offspring: Pick<Link, "parent_id" | "writer">[]): Standing<Version> {
   const generated = versions.filter(({ writer }) => writer === "extraction");
   const written = versions.filter(({ writer }) => writer !== "extraction");
   const ids = new Set(written.map(({ id }) => id));
@@ -34,7 +34,10 @@ export function standingOf<Version extends Link>(versions: Version[], parents: S
   }
   const head = line.at(-1) ?? generated.toSorted((a, b) => b.at - a.at || byPrecedence(a, b))[0];
   const said = new Set(line.map(({ digest }) => digest));
-  const isLoose = (version: Version): boolean => version !== head && !parents.has(version.id);
+  const heirs = Map.groupBy(offspring, ({ parent_id }) => parent_id);
+  // Generated text is no successor to anybody's own.
+  const isLoose = (version: Version): boolean =>
+    version !== head && !heirs.get(version.id)?.some(({ writer }) => writer !== "extraction" || version.writer === writer);
   return {
     head,
     rivals: written.filter((version) => isLoose(version) && !version.deleted && !said.has(version.digest)),

@@ -2,7 +2,8 @@
 import { codeOf, messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
-import { isPage, pageAt } from "../store/pages.ts";
+import { isPage, pageAt, RULES_FOLDER } from "../store/pages.ts";
+import { GLOBAL } from "../store/page-tables.ts";
 import { type Store, write } from "../store/store.ts";
 import { obstacleTo, removeFile, stampOf, writeFile } from "./files.ts";
 import { dropIfAbandoned, type Mirror, mirrorOf } from "./folders.ts";
@@ -79,13 +80,17 @@ async function withMirrors(
 
 /**
  * Takes in the hand edits of these projects, and then writes their files that are behind. Call it before reading pages,
- * outside any transaction. `under` narrows the search for edits to one subfolder, such as `_rules/`.
+ * outside any transaction.
  */
-export const syncWiki = (wiki: Wiki, projectIds: Iterable<string>, under?: string): Promise<void> =>
+export const syncWiki = (wiki: Wiki, projectIds: Iterable<string>): Promise<void> =>
   withMirrors(wiki, projectIds, async (mirror) => {
-    await takeInEdits(mirror, under);
+    await takeInEdits(mirror);
     await writeOut(wiki.host, mirror);
   });
+
+/** All that a session start needs of the wiki: it looks at no other file, and writes none. */
+export const takeInRules = (wiki: Wiki, projectId: string): Promise<void> =>
+  withMirrors(wiki, [projectId, GLOBAL], (mirror) => takeInEdits(mirror, RULES_FOLDER));
 
 /** Writes and removes the files of every page that has changed. Call it once the change is committed. */
 export async function mirrorPages(wiki: Wiki): Promise<void> {

@@ -14,10 +14,10 @@ export async function standingAt({ db }: Store, page: PageKey) {
   const links = await versions.select(["id", "path", "parent_id", "deleted", "digest", "writer", "at"]).execute();
   const children = await db
     .selectFrom("page_versions")
-    .select("parent_id")
+    .select(["parent_id", "writer"])
     .where("parent_id", "in", versions.select("id"))
     .execute();
-  return standingOf(links, new Set(children.flatMap(({ parent_id }) => parent_id ?? [])));
+  return standingOf(links, children);
 }
 
 export async function markUnmirrored({ db }: Store, { project_id, key }: PageKey): Promise<void> {
