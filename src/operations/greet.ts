@@ -1,4 +1,5 @@
 // What a session is told when it starts, or when it returns after other work. Hooks load this only then.
+
 import type { Injection } from "../agents/agent.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
@@ -22,6 +23,7 @@ import { sessionById } from "../store/sessions.ts";
 import { openSqlite } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
 import type { Note, Session } from "../store/tables.ts";
+import { takeInRules } from "../wiki/mirror.ts";
 import { refresh } from "./refresh.ts";
 
 const LOCK_WAIT_MS = 500;
@@ -68,6 +70,7 @@ export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
   if (!session) return {};
 
   const now = Date.now();
+  await takeInRules({ host, store }, session.project_id);
   const notes = await notesOf(store, session.project_id);
   const lines = await standingLines(store, session.project_id, notes);
   const around = { notes: lines, now, maxBytes: config["handoff.max_bytes"], tree: () => readWorkingTree(host, place) };

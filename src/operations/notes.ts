@@ -4,8 +4,10 @@ import { shortId } from "../events/ids.ts";
 import { redact } from "../events/redact.ts";
 import { addNote, notesOf } from "../handoff/notes.ts";
 import { Failure } from "../host/failure.ts";
+import { GLOBAL } from "../store/page-tables.ts";
 import { write } from "../store/store.ts";
 import type { Note } from "../store/tables.ts";
+import { writeRulePages } from "../wiki/generate.ts";
 import { ensureProject, findProject } from "./context.ts";
 import { forgetText } from "./delete.ts";
 import { operation, scope } from "./operation.ts";
@@ -44,6 +46,7 @@ export const remember = operation({
     const { note, replaced } = await write(context.store, (locked) =>
       addNote(locked, { project_id, text, session_id: null, at: Date.now() }),
     );
+    await writeRulePages(context.store, project_id ?? GLOBAL);
     await settle(context);
     return { note: described(note), replaced: replaced.filter((old) => old.text !== text).map(described) };
   },

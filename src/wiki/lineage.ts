@@ -21,7 +21,10 @@ const byPrecedence = (a: Link, b: Link): number =>
   (a.id < b.id ? -1 : 1);
 
 /** `offspring` are the children of `versions`, on this page or, for a rival that was edited, on another. */
-export function standingOf<Version extends Link>(versions: Version[], offspring: Pick<Link, "parent_id" | "writer">[]): Standing<Version> {
+export function standingOf<Version extends Link>(
+  versions: Version[],
+  offspring: Pick<Link, "parent_id" | "writer">[],
+): Standing<Version> {
   const generated = versions.filter(({ writer }) => writer === "extraction");
   const written = versions.filter(({ writer }) => writer !== "extraction");
   const ids = new Set(written.map(({ id }) => id));
@@ -37,7 +40,8 @@ export function standingOf<Version extends Link>(versions: Version[], offspring:
   const heirs = Map.groupBy(offspring, ({ parent_id }) => parent_id);
   // Generated text is no successor to anybody's own.
   const isLoose = (version: Version): boolean =>
-    version !== head && !heirs.get(version.id)?.some(({ writer }) => writer !== "extraction" || version.writer === writer);
+    version !== head &&
+    !heirs.get(version.id)?.some(({ writer }) => writer !== "extraction" || version.writer === writer);
   return {
     head,
     rivals: written.filter((version) => isLoose(version) && !version.deleted && !said.has(version.digest)),

@@ -2,8 +2,8 @@
 import { codeOf, messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
-import { isPage, pageAt, RULES_FOLDER } from "../store/pages.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { isPage, pageAt, RULES_FOLDER } from "../store/pages.ts";
 import { type Store, write } from "../store/store.ts";
 import { obstacleTo, removeFile, stampOf, writeFile } from "./files.ts";
 import { dropIfAbandoned, type Mirror, mirrorOf } from "./folders.ts";

@@ -91,7 +91,9 @@ export async function takeInFile(mirror: Mirror, name: string): Promise<boolean>
   if (!stamp) {
     if (!existsSync(folder)) return false;
     await store.db.deleteFrom("page_files").where(isPage(key)).execute();
-    const isDeletion = known?.version_id && !obstacleTo(folder, name) && !(await isBehind(mirror, name));
+    // Deleting a file that was behind deletes no text that the person has not seen.
+    const wasCurrent = known?.version_id && known.version_id === (await pageAt(store, key))?.version_id;
+    const isDeletion = wasCurrent && !obstacleTo(folder, name);
     if (isDeletion) await savePage(store, { projectId, path: name.normalize("NFC"), content: null, writer: "person" });
     else await markUnmirrored(store, key);
     return true;
