@@ -13,6 +13,8 @@ const TITLE_WEIGHT = 1;
 const WORDS_PER_UNSPACED_TERM = 1 / 3;
 const FIRST_UNSPACED_CODE = 0x0e00;
 const FUSION_DAMPING = 60;
+const SPACE = 0x20;
+const NEWLINE = 0x0a;
 
 /** What each term of a query is worth in the documents being searched. */
 export type Weights = ReadonlyMap<string, number>;
@@ -60,21 +62,31 @@ export function bestPassage<T extends Occurrence>(occurrences: readonly T[], wei
   return best;
 }
 
-function read(analysed: string, weights: Weights) {
+/** Tells most terms apart without making a string of them, which is most of what reading would cost. */
+const outline = (text: string, start: number, end: number): number =>
+  text.charCodeAt(start) * 256 + text.charCodeAt(end - 1) + end - start;
+
+function read(analysed: string, weights: Weights, outlines: ReadonlySet<number>) {
   const occurrences: (Occurrence & { line: number })[] = [];
   let length = 0;
-  analysed.split("\n").forEach((terms, row) => {
-    for (const term of terms ? terms.split(" ") : []) {
-      if (weights.has(term)) occurrences.push({ term, at: length, line: row - 1 });
-      length += term.charCodeAt(0) >= FIRST_UNSPACED_CODE ? WORDS_PER_UNSPACED_TERM : 1;
+  for (let start = 0, end = 0, line = -1; end <= analysed.length; end++) {
+    const code = end < analysed.length ? analysed.charCodeAt(end) : NEWLINE;
+    if (code > SPACE) continue;
+    if (end > start) {
+      const term = outlines.has(outline(analysed, start, end)) && analysed.slice(start, end);
+      if (term && weights.has(term)) occurrences.push({ term, at: length, line });
+      length += analysed.charCodeAt(start) >= FIRST_UNSPACED_CODE ? WORDS_PER_UNSPACED_TERM : 1;
     }
-  });
+    if (code === NEWLINE) line++;
+    start = end + 1;
+  }
   return { occurrences, length };
 }
 
 /** Scores documents in the form that `analyse` gives them, and returns them best first. Ties keep their order. */
 export function rank<T extends { terms: string }>(documents: readonly T[], weights: Weights): (T & { score: Score })[] {
-  const readings = documents.map((document) => ({ document, ...read(document.terms, weights) }));
+  const outlines = new Set(weights.keys().map((term) => outline(term, 0, term.length)));
+  const readings = documents.map((document) => ({ document, ...read(document.terms, weights, outlines) }));
   const usualLength = readings.reduce((sum, { length }) => sum + length, 0) / readings.length;
   const scored = readings.map(({ document, occurrences, length }) => {
     const halfway = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / usualLength);
