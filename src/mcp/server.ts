@@ -31,7 +31,9 @@ export function createMcpServer(lend: Lender, defaultProject?: string): Server {
       return await lend(operation.onlyReads === true, async (context) => {
         const result = await operation.run({ ...context, agent }, input);
         const named = typeof input.project === "string" ? input.project : defaultProject;
-        return replyWith(await projectName(context, named), result as object);
+        // Finding the directory's project again would cost a search a fifth of its time.
+        const { project } = result as { project?: unknown };
+        return replyWith(typeof project === "string" ? project : await projectName(context, named), result as object);
       });
     } catch (error) {
       return refusal(error);
