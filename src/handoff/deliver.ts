@@ -8,7 +8,7 @@ import { type Store, write } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 import { claim, claimsOn } from "./claims.ts";
 import { briefMessage, pointerMessage, reminderMessage, sourceOf, threadOutline } from "./compose.ts";
-import { type Occasion, type Offer, offerFor, type Situation } from "./offer.ts";
+import { type Occasion, type Offer, offerAtStart, offerFor, type Situation, type StartOffer } from "./offer.ts";
 import { interleaved, recentThreads, type Thread, threadById, threadEvents } from "./threads.ts";
 
 const REMINDER_MAX_BYTES = 4000;
@@ -81,6 +81,31 @@ async function unseenEvents(
   return interleaved(loaded);
 }
 
+/** What a session is told of an offer that does not depend on who it is. */
+async function opening(store: Store, offer: StartOffer, around: Surroundings): Promise<Omit<Delivery, "situation">> {
+  const { notes, now, maxBytes } = around;
+  const say = (message: Omit<Message, "notes">): string => render({ ...message, notes }, maxBytes);
+  switch (offer.kind) {
+    case "nothing":
+      return { text: notes.length > 0 ? say({ headline: "standing notes for this project." }) : undefined };
+    case "pointer":
+      return { text: say(pointerMessage(offer.lead, now)) };
+    case "brief":
+      return {
+        lead: offer.lead,
+        text: await briefOf(store, offer, around),
+        summary: `handoff from ${sourceOf(offer.lead.latest, now)}`,
+      };
+  }
+}
+
+/** What `deliver` would give a session that started in this worktree now. It claims nothing. */
+export async function preview(store: Store, projectId: string, worktree: string, around: Surroundings) {
+  const situation = await situationIn(store, projectId, worktree, around.now);
+  const offer = offerAtStart(situation, "", "startup");
+  return { kind: offer.kind, situation, ...(await opening(store, offer, around)) };
+}
+
 export async function deliver(
   store: Store,
   receiver: Session,
@@ -99,29 +124,18 @@ export async function deliver(
   // A session that goes on still has the notes that it began with.
   const notes = occasion === "startup" || occasion === "clear" || occasion === "compact" ? around.notes : [];
   const say = (message: Omit<Message, "notes">, limit = maxBytes): string => render({ ...message, notes }, limit);
-  const onlyNotes = {
-    situation,
-    text: notes.length > 0 ? say({ headline: "standing notes for this project." }) : undefined,
-  };
 
   switch (offer.kind) {
     case "nothing":
-      return onlyNotes;
     case "pointer":
-      return { situation, text: say(pointerMessage(offer.lead, now)) };
+    case "brief":
+      return { situation, ...(await opening(store, offer, { ...around, notes })) };
     case "reminder": {
       const own = await threadById(store, receiver.thread_id);
-      if (!own) return onlyNotes;
+      if (!own) return { situation, ...(await opening(store, { kind: "nothing" }, { ...around, notes })) };
       const message = reminderMessage(threadOutline(own, await threadEvents(store, own)));
       return { situation, text: say(message, Math.min(maxBytes, REMINDER_MAX_BYTES)) };
     }
-    case "brief":
-      return {
-        situation,
-        lead: offer.lead,
-        text: await briefOf(store, offer, around),
-        summary: `handoff from ${sourceOf(offer.lead.latest, now)}`,
-      };
     case "meantime": {
       const { lead, others } = offer;
       const tree = around.tree();

@@ -20,6 +20,8 @@ export type Offer =
   /** What other sessions did since this one last looked. */
   | { kind: "meantime"; lead: Thread; others: Thread[]; claimed: Session[] };
 
+export type StartOffer = Extract<Offer, { kind: "nothing" | "pointer" | "brief" }>;
+
 export interface Situation {
   /** The worktree's threads without the receiver's own events, newest first. */
   threads: Thread[];
@@ -42,7 +44,7 @@ export function choose(situation: Situation): { lead: Thread; others: Thread[] }
   return lead && { lead, others };
 }
 
-export function offerAtStart(situation: Situation, receiverId: string, occasion: Occasion): Offer {
+export function offerAtStart(situation: Situation, receiverId: string, occasion: Occasion): StartOffer {
   const { claims, now } = situation;
   const isNew = (session: Session) =>
     claims.isPending(session) && (claims.seenBy(receiverId, session) ?? 0) < session.work;

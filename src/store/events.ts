@@ -13,16 +13,20 @@ interface Row {
 }
 
 /** The transcript's order. Only an event that no transcript has is placed by its time. */
-function inOrder(rows: Row[]): Recorded[] {
+function arranged<Placed extends Pick<Row, "at" | "position">>(rows: Placed[]): Placed[] {
   const placed = rows.filter((row) => row.position !== null).sort((a, b) => Number(a.position) - Number(b.position));
-  const ordered: Row[] = [];
+  const ordered: Placed[] = [];
   let next = 0;
   for (const loose of rows.filter((row) => row.position === null)) {
     for (let row = placed[next]; row && row.at <= loose.at; row = placed[++next]) ordered.push(row);
     ordered.push(loose);
   }
-  return [...ordered, ...placed.slice(next)].map(({ id, at, body }) => Object.assign(JSON.parse(body), { id, at }));
+  return [...ordered, ...placed.slice(next)];
 }
+
+const recorded = ({ id, at, body }: Row): Recorded => Object.assign(JSON.parse(body), { id, at });
+
+const inOrder = (rows: Row[]): Recorded[] => arranged(rows).map(recorded);
 
 const rowsOf = ({ db }: Store, sessionId: string) =>
   db.selectFrom("events").select(["seq", "id", "at", "position", "body"]).where("session_id", "=", sessionId);
@@ -42,4 +46,16 @@ export async function eventsOf(store: Store, sessionId: string, kinds?: Event["k
     .limit(EARLIER_PROMPTS)
     .execute();
   return inOrder([...earlier, ...latest]);
+}
+
+/** The ids of a session's events in order, by which one stretch of a long session is read without the rest. */
+export async function eventIds({ db }: Store, sessionId: string, kinds?: Event["kind"][]): Promise<string[]> {
+  const places = db.selectFrom("events").select(["id", "at", "position"]).where("session_id", "=", sessionId);
+  const rows = await (kinds ? places.where("kind", "in", kinds) : places).orderBy("seq").execute();
+  return arranged(rows).map(({ id }) => id);
+}
+
+export async function eventsById(store: Store, sessionId: string, ids: string[]): Promise<Recorded[]> {
+  const rows = ids.length > 0 ? await rowsOf(store, sessionId).where("id", "in", ids).execute() : [];
+  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)).map(recorded);
 }
