@@ -29,6 +29,11 @@ export const SETTINGS = {
     [0, 36_500],
     "How long the raw events of a quiet session are kept. 0 is for ever.",
   ),
+  "server.requests_per_second": integer(
+    2000,
+    [1, 1_000_000],
+    "What `serve` allows each user, with bursts of five times that.",
+  ),
 } satisfies Record<string, Setting<unknown>>;
 
 export type Config = { readonly [Key in keyof typeof SETTINGS]: (typeof SETTINGS)[Key]["fallback"] };

@@ -13,6 +13,8 @@ const LAYOUT = {
   windows: "windows",
   problems: "problems.log",
   problemsSeen: "problems.seen",
+  token: "token",
+  servers: "servers.json",
   bin: "bin",
   wiki: "wiki",
   receipts: "installed.json",

@@ -7,6 +7,7 @@ export interface Host {
   env: Environment;
   platform: NodeJS.Platform;
   home: string;
+  /** Empty for a request over HTTP, which comes from no directory here. */
   cwd: string;
   dataDir: string;
 }

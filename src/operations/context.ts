@@ -26,7 +26,7 @@ export async function openContext(host: Host, options?: OpenOptions): Promise<Co
 
 /** The current directory's project and worktree, if anything has been recorded there. */
 export async function currentWorkplace({ host, store }: Context): Promise<Workplace | undefined> {
-  return findWorkplace(store, host, (await locate(host, host.cwd)).place);
+  return host.cwd ? findWorkplace(store, host, (await locate(host, host.cwd)).place) : undefined;
 }
 
 async function projectAt({ host, store }: Context, place: Place): Promise<Project | undefined> {
@@ -37,7 +37,7 @@ async function projectAt({ host, store }: Context, place: Place): Promise<Projec
 export async function findProject(context: Context, name?: string): Promise<Project | undefined> {
   if (name === undefined) return projectAt(context, (await locate(context.host, context.host.cwd)).place);
   const project = await projectNamed(context.store, name);
-  if (project || name === (await projectName(context))) return project;
+  if (project || (context.host.cwd && name === (await projectName(context)))) return project;
   throw new Failure("not_found", `There is no project "${name}". \`ai-memory projects\` lists them.`);
 }
 
@@ -45,6 +45,7 @@ export async function findProject(context: Context, name?: string): Promise<Proj
 export async function projectName(context: Context, name?: string): Promise<string> {
   const { host, store } = context;
   if (name !== undefined) return (await projectNamed(store, name))?.name ?? name;
+  if (!host.cwd) return "";
   const { place } = await locate(host, host.cwd);
   return (await projectAt(context, place))?.name ?? freeName(store, ...namesFor(place));
 }

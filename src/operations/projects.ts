@@ -54,7 +54,7 @@ export const listProjects = operation({
         directories: await directoriesOf(store, id),
       });
     }
-    const { name, root } = (await locate(host, host.cwd)).place;
+    const { name, root = "" } = host.cwd ? (await locate(host, host.cwd)).place : {};
     const wanted = name ? await projectNamed(store, name) : undefined;
     return { projects, offer: wanted && wanted.id !== current?.id ? joinOffer(root, wanted.name) : null };
   },

@@ -8,8 +8,7 @@ import type { Context } from "./context.ts";
 /** A session that was killed, or hit a limit, has the rest of its story only in its transcript. */
 const LATEST_SESSIONS_WATCHED = 20;
 
-/** Brings the store up to date with the spool and the transcripts: all that a brief needs, and no more. */
-export async function refresh({ host, store }: Context, isOverdue: () => boolean = () => false): Promise<void> {
+async function readOwnFiles({ host, store }: Context, isOverdue: () => boolean): Promise<void> {
   await replayJournal(store, host);
   const heardFrom = await foldSpool(store, host, isOverdue);
   const latest = await store.db
@@ -20,5 +19,11 @@ export async function refresh({ host, store }: Context, isOverdue: () => boolean
     .limit(LATEST_SESSIONS_WATCHED)
     .execute();
   await catchUp(store, host, [...heardFrom, ...latest.map(({ id }) => id)], isOverdue);
+}
+
+/** Brings the store up to date with the spool and the transcripts: all that a brief needs, and no more. */
+export async function refresh(context: Context, isOverdue: () => boolean = () => false): Promise<void> {
+  const { store } = context;
+  if (store.dialect === "sqlite" && !store.user) await readOwnFiles(context, isOverdue);
   await doChores(store, "digest", digestSession);
 }

@@ -2,6 +2,7 @@ import { expireEvents } from "../deletion/retention.ts";
 import { scrub } from "../deletion/scrub.ts";
 import { indexEvents } from "../search/events.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { unconfined } from "../store/store.ts";
 import { generatePages } from "../wiki/generate.ts";
 import { mirrorPages, syncWiki } from "../wiki/mirror.ts";
 import type { Context } from "./context.ts";
@@ -13,8 +14,8 @@ export async function settle(context: Context): Promise<void> {
   await indexEvents(context.store);
   await generatePages(context);
   await mirrorPages(context);
-  await expireEvents(context.store, context.config["retention.event_days"]);
-  await scrub(context.store, context.host);
+  await expireEvents(unconfined(context.store), context.config["retention.event_days"]);
+  await scrub(unconfined(context.store), context.host);
 }
 
 /** Like `settle`, for a caller that must miss nothing: it also takes in the hand edits of every project. */

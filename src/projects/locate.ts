@@ -1,6 +1,8 @@
 // Runs in every hook, so it starts no process and costs a few `stat` calls.
+
 import type { Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { MARKER_NAME, type Marker, readMarker } from "./marker.ts";
 import { canonical, realPath, within } from "./paths.ts";
@@ -89,6 +91,7 @@ async function foldersUpFrom(host: Host, directory: string): Promise<{ folders: 
 }
 
 export async function locate(host: Host, cwd: string): Promise<Location> {
+  if (!cwd) throw new Failure("invalid", "Name the project. A request over HTTP has no current directory.");
   const spelled = canonical(cwd, host.cwd);
   // The system has already followed the links in our own directory, which is nearly always the one asked about.
   const directory = within(spelled, host.cwd) === undefined ? realPath(spelled) : spelled;

@@ -102,6 +102,29 @@ const wikiTables = (store: Store) => [
   table(store, "wiki_folders", { project_id: "text", folder: "text" }, ["project_id"]),
 ];
 
+const teamTables = (store: Store) => [
+  table(store, "users", { name: "text", token_hash: "text", created_at: "number", expired_at: "number?" }, ["name"]),
+  table(store, "grants", { user_name: "text", project_id: "text", name: "text" }, ["user_name", "project_id"]),
+  table(
+    store,
+    "feeds",
+    {
+      project_id: "text",
+      key: "text",
+      head: "number",
+      owner: "text?",
+      server: "text?",
+      remote_id: "text?",
+      cursor: "number",
+    },
+    ["project_id"],
+  ),
+  table(store, "changes", { project_id: "text", number: "number", kind: "text", session_id: "text", ids: "text" }, [
+    "project_id",
+    "number",
+  ]),
+];
+
 async function first(store: Store): Promise<void> {
   const statements = [
     table(store, "meta", { key: "text", value: "text" }, ["key"]),
@@ -139,6 +162,7 @@ async function first(store: Store): Promise<void> {
         attended: "integer",
         forked_from: "text?",
         started_at: "number",
+        shared: { type: "integer", initially: 0 },
         thread_id: "text",
         title: { type: "text", initially: "" },
         files: { type: "text", initially: "[]" },
@@ -240,6 +264,7 @@ async function first(store: Store): Promise<void> {
     ),
     index(store, "indexed_sessions", "project_id", "events"),
     ...wikiTables(store),
+    ...teamTables(store),
   ];
   for (const statement of statements) await statement.execute();
   await createFullText(store);

@@ -8,6 +8,8 @@ export interface Store {
   /** The machine and the person that new records are credited to. */
   origin: string;
   author: string;
+  /** The user of a team server that it acts for. It then shows only their projects, and no file may be read for them. */
+  user?: string;
   /** The data directory cannot be written. Changes last only as long as the process, so no file may be touched. */
   isSnapshot: boolean;
 }
@@ -16,6 +18,9 @@ export interface Store {
 export function write<Result>(store: Store, work: (store: Store) => Promise<Result>): Promise<Result> {
   return store.db.isTransaction ? work(store) : store.db.transaction().execute((db) => work({ ...store, db }));
 }
+
+/** For upkeep that must see every project, and shows none of it to whoever asked. */
+export const unconfined = (store: Store): Store => (store.user ? { ...store, db: store.db.withoutPlugins() } : store);
 
 const ROWS_PER_STATEMENT = 500;
 

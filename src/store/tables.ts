@@ -1,11 +1,13 @@
 // The rows of both databases. Times are milliseconds since the epoch, and flags are 0 or 1.
+
 import type { Generated, Selectable } from "kysely";
 import type { Event } from "../events/event.ts";
 import type { PageTables } from "./page-tables.ts";
+import type { TeamTables } from "./team-tables.ts";
 
 export type Flag = 0 | 1;
 
-export interface Tables extends PageTables {
+export interface Tables extends PageTables, TeamTables {
   meta: { key: string; value: string };
   projects: { id: string; name: string; created_at: number };
   /** Each place where a project has been seen on this machine. A moved checkout gets a new row with its old `id`. */
@@ -39,6 +41,8 @@ export interface Tables extends PageTables {
     attended: Flag;
     forked_from: string | null;
     started_at: number;
+    /** Its author has offered its thread to their teammates. */
+    shared: Generated<Flag>;
     // The rest is derived from the events.
     thread_id: string;
     title: Generated<string>;

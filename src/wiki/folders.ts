@@ -50,7 +50,7 @@ async function forgetFolder({ db }: Store, projectId: string): Promise<void> {
 
 /** A folder that has gone as a whole is no request to delete its pages: they are queued to be written again. */
 export async function mirrorOf(host: Host, store: Store, projectId: string): Promise<Mirror | undefined> {
-  if (store.dialect !== "sqlite") return undefined;
+  if (store.dialect !== "sqlite" || store.user) return undefined;
   const at = (folder: string): string => dataPath(host, "wiki", folder);
   const { wanted, recorded } = await stateOf(store, projectId);
   if (wanted === null) return undefined;

@@ -1,14 +1,36 @@
 import { type Command, Option } from "commander";
-import { hostOf } from "../command.ts";
+import { dataPath } from "../../host/data-dir.ts";
+import { openContext } from "../../operations/context.ts";
+import { hostOf, print } from "../command.ts";
+
+interface Flags {
+  transport: "http" | "stdio";
+  project?: string;
+  bind?: string;
+  allowedHost?: string[];
+}
 
 export function addServeCommands(program: Command): void {
   program
     .command("serve")
-    .description("Serve the memory tools to an MCP client")
-    .addOption(new Option("--transport <name>", "How the client connects").choices(["stdio"]).default("stdio"))
-    .option("--project <name>", "The project for calls that name none; default: the client's directory's")
+    .description("Serve memory over HTTP: web pages, MCP, a JSON API and sync for a team")
+    .addOption(
+      new Option("--transport <name>", "stdio: only MCP, for one client").choices(["http", "stdio"]).default("http"),
+    )
+    .addOption(new Option("--bind <host:port>", "Where to listen; default: 127.0.0.1:49374").env("AI_MEMORY_BIND"))
+    .addOption(
+      new Option("--allowed-host <names>", "Host names to answer to, besides localhost")
+        .env("AI_MEMORY_ALLOWED_HOSTS")
+        .argParser((names, earlier: string[] = []) => [...earlier, ...names.split(/[\s,]+/)]),
+    )
+    .option("--project <name>", "On stdio, the project for calls that name none; default: the client's directory's")
     .addOption(new Option("--workspace <name>").hideHelp())
-    .action(async ({ project }: { project?: string }, command: Command) => {
-      (await import("../../mcp/stdio.ts")).serveOverStdio(hostOf(command), project);
+    .addOption(new Option("--enable-web").hideHelp())
+    .action(async ({ transport, project, bind, allowedHost }: Flags, command: Command) => {
+      const host = hostOf(command);
+      if (transport === "stdio") return (await import("../../mcp/stdio.ts")).serveOverStdio(host, project);
+      const { startServer } = await import("../../server/start.ts");
+      const { url } = startServer(await openContext(host), { bind, allowedHosts: allowedHost });
+      print(`ai-memory is serving ${url.origin}\nThe owner's token is in ${dataPath(host, "token")}`);
     });
 }
