@@ -193,8 +193,9 @@ describe(".ai-memory.toml", () => {
     const cwd = world.repository("stranger");
     world.write("../stranger/.ai-memory.toml", 'project = "PROJECT"');
     expect(workIn(world, cwd).name).toBe("stranger");
-    for (const command of ["status", "projects"])
-      expect(world.ok([command], { cwd })).toContain("ai-memory join-project");
+    expect(world.session("codex", { cwd }).start().notice).toContain("ai-memory join-project");
+    expect(world.session("codex", { cwd }).start().notice).not.toContain("join-project");
+    expect(world.ok(["projects"], { cwd })).toContain("ai-memory join-project");
     expect(world.ok(["join-project"], { cwd })).toContain("Nothing has changed");
     expect(workIn(world, cwd).name).toBe("stranger");
 
@@ -203,7 +204,7 @@ describe(".ai-memory.toml", () => {
     expect(joined.name).toBe("project");
     expect(joined.worktree).not.toBe(first.worktree);
     expect(world.json(["projects"], { cwd })).toMatchObject({
-      projects: [{ name: "project", sessions: 4 }],
+      projects: [{ name: "project", sessions: 6 }],
       offer: null,
     });
     expect(world.json(["audit-contamination"]).findings).toEqual([]);

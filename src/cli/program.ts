@@ -10,6 +10,7 @@ import { addHandoffCommands } from "./commands/handoff.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addPrivacyCommands } from "./commands/privacy.ts";
 import { addProjectCommands } from "./commands/projects.ts";
+import { addReviewCommands } from "./commands/review.ts";
 import { shieldAgentArguments } from "./commands/run.ts";
 import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
@@ -22,6 +23,7 @@ const GROUPS: Record<string, (program: Command) => void> = {
   "Connect agents:": addInstallCommands,
   "Handoff and notes:": addHandoffCommands,
   "Search:": addSearchCommands,
+  "Review:": addReviewCommands,
   "Projects and sessions:": addProjectCommands,
   "Wiki:": addWikiCommands,
   "Capture:": addCaptureCommands,

@@ -13,7 +13,7 @@ import { SCRUB_DUE } from "./apply.ts";
 export const isScrubDue = async (store: Store): Promise<boolean> => (await metaValue(store, SCRUB_DUE)) !== undefined;
 
 /** A purged project's name would live on in its folder. */
-async function forgetFolders({ db }: Store, host: Host): Promise<void> {
+export async function forgetFolders({ db }: Store, host: Host): Promise<void> {
   const gone = await db
     .deleteFrom("wiki_folders")
     .where("project_id", "!=", GLOBAL)

@@ -29,11 +29,9 @@ export function createMcpServer(lend: Lender, defaultProject?: string): Server {
     try {
       const input = parseInput(operation, { project: defaultProject, ...inputOf(tool, params.arguments ?? {}) });
       return await lend(operation.onlyReads === true, async (context) => {
-        const result = await operation.run({ ...context, agent }, input);
+        const result = (await operation.run({ ...context, agent }, input)) as { project?: string };
         const named = typeof input.project === "string" ? input.project : defaultProject;
-        // Finding the directory's project again would cost a search a fifth of its time.
-        const { project } = result as { project?: unknown };
-        return replyWith(typeof project === "string" ? project : await projectName(context, named), result as object);
+        return replyWith({ ...result, project: result.project ?? (await projectName(context, named)) }, tool.unfenced);
       });
     } catch (error) {
       return refusal(error);

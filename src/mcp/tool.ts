@@ -17,6 +17,8 @@ export interface Tool {
   withheld?: string[];
   /** It can remove something. */
   destroys?: boolean;
+  /** Its result holds no stored text, and is meant to be acted on. */
+  unfenced?: boolean;
 }
 
 /** There is one workspace. */

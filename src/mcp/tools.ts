@@ -1,11 +1,16 @@
 // The tools, under the names that the Rust ai-memory gave them. Every word here is paid for in each agent's context.
 
+import { briefing, projectStatus } from "../operations/briefing.ts";
+import { explore } from "../operations/explore.ts";
 import { cancelHandoff } from "../operations/handoff.ts";
 import { acceptHandoff, beginHandoff } from "../operations/handover.ts";
 import { readObservations } from "../operations/observations.ts";
 import { listRecentPages, readPage } from "../operations/pages/read.ts";
 import { forgetSweep, giveFeedback, lint } from "../operations/pages/upkeep.ts";
 import { deletePage, writePage } from "../operations/pages/write.ts";
+import { consolidate } from "../operations/review/consolidate.ts";
+import { autoImprove } from "../operations/review/improve.ts";
+import { selfRouting } from "../operations/routing.ts";
 import { search } from "../operations/search.ts";
 import type { Tool } from "./tool.ts";
 
@@ -86,5 +91,33 @@ export const TOOLS: readonly Tool[] = [
     operation: cancelHandoff,
     description: "Stop offering a handoff to new sessions.",
     ignored: ["any_owner"],
+  },
+  { name: "memory_status", operation: projectStatus, description: "Count this project's pages, sessions and events." },
+  {
+    name: "memory_briefing",
+    operation: briefing,
+    description: "How things stand: activity, pending handoffs, the user's standing notes, rules and recent pages.",
+  },
+  {
+    name: "memory_explore",
+    operation: explore,
+    description: "Catch up: an account of the latest work, or of all that is known on one topic.",
+  },
+  {
+    name: "memory_consolidate",
+    operation: consolidate,
+    description: "Write a lasting wiki page about a session's whole task.",
+  },
+  {
+    name: "memory_auto_improve",
+    operation: autoImprove,
+    description: "Propose rules and procedures from a session. Only the user can approve them.",
+    ignored: ["max_input_tokens", "include_raw_fallback"],
+  },
+  {
+    name: "memory_install_self_routing",
+    operation: selfRouting,
+    description: "Get the passage on using memory to put in CLAUDE.md or AGENTS.md. Writes nothing.",
+    unfenced: true,
   },
 ];

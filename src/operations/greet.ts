@@ -16,6 +16,7 @@ import { loadConfig } from "../host/config.ts";
 import { messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem, takeNewProblems } from "../host/problems.ts";
+import { takeJoinOffer } from "../projects/join-offer.ts";
 import type { Place } from "../projects/locate.ts";
 import { readWorkingTree } from "../projects/working-tree.ts";
 import { eventsOf } from "../store/events.ts";
@@ -92,6 +93,7 @@ export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
   const told = [summary ?? (text && lines.length > 0 ? plural(lines.length, "standing note") : undefined)];
   if (session.attended) {
     told.push(announcement(await takeUnannounced(store, notes)));
+    told.push(await takeJoinOffer(store, place, session.project_id));
     const [problem] = takeNewProblems(host);
     told.push(problem && `something went wrong: ${problem.message} Run \`ai-memory doctor\`.`);
   }

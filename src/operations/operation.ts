@@ -37,4 +37,4 @@ export function parseInput<Input extends z.ZodObject>({ input }: { input: Input 
 }
 
 /** The argument by which most operations can be pointed away from the current directory's project. */
-export const scope = { project: z.string().optional().describe("Project name; default: this directory's") };
+export const scope = { project: z.string().optional().describe("Default: this directory's") };

@@ -1,12 +1,15 @@
 import { z } from "zod";
+import { forgetFolders } from "../deletion/scrub.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { Failure } from "../host/failure.ts";
+import { joinOffer } from "../projects/join-offer.ts";
 import { locate } from "../projects/locate.ts";
 import { MARKER_NAME } from "../projects/marker.ts";
-import { moveEverything } from "../projects/move.ts";
+import { mergeProject } from "../projects/move.ts";
 import { isUsable, projectNamed, renameProject, tidyName } from "../projects/names.ts";
-import { joinOffer, registerWorkplace } from "../projects/registry.ts";
+import { registerWorkplace } from "../projects/registry.ts";
 import { type Store, write } from "../store/store.ts";
+import { syncWiki } from "../wiki/mirror.ts";
 import { currentWorkplace, requireProject } from "./context.ts";
 import { operation } from "./operation.ts";
 import { settle } from "./settle.ts";
@@ -54,9 +57,8 @@ export const listProjects = operation({
         directories: await directoriesOf(store, id),
       });
     }
-    const { name, root = "" } = host.cwd ? (await locate(host, host.cwd)).place : {};
-    const wanted = name ? await projectNamed(store, name) : undefined;
-    return { projects, offer: wanted && wanted.id !== current?.id ? joinOffer(root, wanted.name) : null };
+    const offer = host.cwd && (await joinOffer(store, (await locate(host, host.cwd)).place, current?.id));
+    return { projects, offer: offer || null };
   },
 });
 
@@ -105,14 +107,14 @@ export const joinProject = operation({
     if (current?.id === target.id) return { ...plan, merges: null, joined: true };
     if (!confirm) return { ...plan, joined: false };
 
-    const emptied = await write(store, async (locked) => {
+    await syncWiki(context, [target.id, ...(current ? [current.id] : [])]);
+    await write(store, async (locked) => {
       const { project } = await registerWorkplace(locked, host, place);
-      await moveEverything(locked, project.id, target.id);
-      return project.id;
+      if (project.id !== target.id) await mergeProject(locked, project.id, target.id);
     });
     await markAllBehind(host);
     await settle(context);
-    await store.db.deleteFrom("projects").where("id", "=", emptied).execute();
+    await forgetFolders(store, host);
     return { ...plan, joined: true };
   },
 });

@@ -4,11 +4,12 @@ import { markAllBehind } from "../handoff/windows.ts";
 import { Failure } from "../host/failure.ts";
 import { moveSession } from "../projects/move.ts";
 import { projectNamed } from "../projects/names.ts";
-import { createProject } from "../projects/registry.ts";
+import { createPlaceless } from "../projects/placeless.ts";
 import { appendEvents, eventRow, RANK } from "../store/append.ts";
 import { filesOf, findSession } from "../store/sessions.ts";
 import { write } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
+import { syncWiki } from "../wiki/mirror.ts";
 import { findProject, projectName, requireProject } from "./context.ts";
 import { operation, scope } from "./operation.ts";
 import { refresh } from "./refresh.ts";
@@ -109,8 +110,9 @@ export const move = operation({
     const plan = { session: describeSession(session), from: source.name };
     if (!confirm) return { ...plan, to: existing?.name ?? to, moved: false };
 
+    await syncWiki(context, [source.id, ...(existing ? [existing.id] : [])]);
     const target = await write(store, async (locked) => {
-      const project = existing ?? (await createProject(locked, to));
+      const project = existing ?? (await createPlaceless(locked, to));
       await moveSession(locked, session, project.id, pages === "move");
       return project;
     });

@@ -68,7 +68,7 @@ export async function moveSession(
 }
 
 /** Call inside a transaction. Each checkout keeps its own work in progress. */
-export async function moveEverything(store: Store, from: string, project_id: string): Promise<void> {
+export async function mergeProject(store: Store, from: string, project_id: string): Promise<void> {
   const { db } = store;
   const sessions = await db.selectFrom("sessions").select("id").where("project_id", "=", from).execute();
   for (const { id } of sessions) await addChores(store, id, ["index", "page"]);
@@ -78,4 +78,5 @@ export async function moveEverything(store: Store, from: string, project_id: str
   await db.updateTable("checkouts").set({ project_id, joined: 1 }).where("project_id", "=", from).execute();
   const pages = db.selectFrom("page_versions").select(["project_id", "key"]).distinct().where("project_id", "=", from);
   for (const page of await pages.execute()) await movePage(store, page, project_id);
+  await db.deleteFrom("projects").where("id", "=", from).execute();
 }

@@ -5,6 +5,7 @@ import { redact } from "../events/redact.ts";
 import { GLOBAL } from "../store/page-tables.ts";
 import type { Store } from "../store/store.ts";
 import type { Project } from "../store/tables.ts";
+import { queueAllPages } from "../wiki/folders.ts";
 import type { Place } from "./locate.ts";
 
 const NAME_MAX_BYTES = 100;
@@ -36,11 +37,10 @@ export async function freeName(store: Store, ...wanted: string[]): Promise<strin
   return name;
 }
 
-export async function renameProject({ db }: Store, id: string, name: string): Promise<void> {
-  if (isUsable(tidyName(name)))
-    await db
-      .updateTable("projects")
-      .set({ name: tidyName(name) })
-      .where("id", "=", id)
-      .execute();
+export async function renameProject(store: Store, id: string, wanted: string): Promise<void> {
+  const name = tidyName(wanted);
+  if (!isUsable(name)) return;
+  await store.db.updateTable("projects").set({ name }).where("id", "=", id).execute();
+  // Its folder in the wiki is renamed when a page is next due there.
+  await queueAllPages(store, id);
 }

@@ -5,13 +5,13 @@ import { Failure } from "../host/failure.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Project } from "../store/tables.ts";
 import type { Place } from "./locate.ts";
-import { projectNamed, tidyName } from "./names.ts";
+import { isUsable, projectNamed, tidyName } from "./names.ts";
 
 const idFor = ({ origin }: Store, name: string): string => idOf("placeless", origin, tidyName(name).toLowerCase());
 
 export function createPlaceless(store: Store, wanted: string): Promise<Project> {
   const name = tidyName(wanted);
-  if (!name) throw new Failure("invalid", "A project's name cannot be empty.");
+  if (!isUsable(name)) throw new Failure("invalid", `A project cannot be called "${name}".`);
   return write(store, async (locked) => {
     const { db } = locked;
     const existing = await projectNamed(locked, name);

@@ -1,13 +1,10 @@
 // Which project a place belongs to, and the record of the places where each has been seen.
-
 import { randomId } from "../events/ids.ts";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
-import { logProblem } from "../host/problems.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Checkout, Project } from "../store/tables.ts";
 import { fingerprintAt, type Place } from "./locate.ts";
-import { MARKER_NAME } from "./marker.ts";
 import { freeName, namesFor, projectNamed, renameProject } from "./names.ts";
 import { realPath } from "./paths.ts";
 import { placelessFor } from "./placeless.ts";
@@ -54,17 +51,9 @@ async function historyOf(host: Host, place: Place, known?: Checkout): Promise<Pi
   };
 }
 
-export const joinOffer = (root: string, name: string): string =>
-  `${MARKER_NAME} in ${root} names the project "${name}", which is another directory's, so the two are kept apart. ` +
-  "To make them one, run `ai-memory join-project` there.";
-
-/** A marker may take a name that is free. For one that is not, it can only ask. */
-async function heedMarker(store: Store, host: Host, { name, root }: Place, { project_id, joined }: Checkout) {
-  if (!name) return;
-  const holder = await projectNamed(store, name);
-  // A directory that was let into a project does not get to rename it.
-  if (!holder && !joined) await renameProject(store, project_id, name);
-  if (holder && holder.id !== project_id && !store.isSnapshot) logProblem(host, joinOffer(root, holder.name));
+/** A marker may take a name that is free, unless its directory was let into a project that began elsewhere. */
+async function heedMarker(store: Store, { named, project_id, joined }: Checkout): Promise<void> {
+  if (named && !joined && !(await projectNamed(store, named))) await renameProject(store, project_id, named);
 }
 
 /** The project of a place, which is created if need be. */
@@ -94,7 +83,7 @@ export function registerWorkplace(store: Store, host: Host, given: Place): Promi
       .values(checkout)
       .onConflict((conflict) => conflict.columns(["path", "fingerprint"]).doUpdateSet(checkout))
       .execute();
-    if (checkout.named !== known?.named) await heedMarker(locked, host, place, checkout);
+    if (checkout.named !== known?.named) await heedMarker(locked, checkout);
     return workplaceOf(locked, checkout, given);
   });
 }

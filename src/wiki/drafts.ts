@@ -20,19 +20,19 @@ export interface Draft {
 }
 
 /** Outside code, keeps what a session said from becoming an image, HTML, a link or a code block in a viewer. */
-const inert = (text: string): string =>
+export const inert = (text: string): string =>
   text.replace(
     /\\.|(?<!`)(`{1,2})(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)|(<(?=[a-z/!?])|(?<=[![])\[|(?<=\])\(|`+)/gi,
     (kept, _, live?: string) => (live ? live.replace(/./g, "\\$&") : kept),
   );
 
-const titleOf = (text: string): string => clip(oneLine(text), TITLE_MAX_BYTES);
+export const titleOf = (text: string): string => clip(oneLine(text), TITLE_MAX_BYTES);
 
 export const sessionPagePath = ({ id, agent, started_at }: Pick<Session, "id" | "agent" | "started_at">): string =>
   `sessions/${isoDay(started_at)}-${slugOf(agent)}-${shortId(id)}.md`;
 
 /** The same words get the same path, whichever session says them. */
-function pathFor(folder: string, text: string): string {
+export function pathFor(folder: string, text: string): string {
   const id = shortId(idOf(text));
   const readable = `${folder}/${slugOf(text)}-${id}.md`;
   return slugOf(text) && !faultOfPath(readable) ? readable : `${folder}/${id}.md`;

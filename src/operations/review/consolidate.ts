@@ -1,0 +1,83 @@
+// A session's page covers one sitting, and ages. This writes a lasting one for the whole task, across its sessions and agents.
+import { z } from "zod";
+import { sessionSummary } from "../../brief/findings.ts";
+import { shortId } from "../../events/ids.ts";
+import { isoDay } from "../../events/wording.ts";
+import { threadById, threadEvents, titleOf } from "../../handoff/threads.ts";
+import { Failure } from "../../host/failure.ts";
+import { type Page, selectPages } from "../../store/pages.ts";
+import type { Store } from "../../store/store.ts";
+import { inert } from "../../wiki/drafts.ts";
+import { linkTo } from "../../wiki/links.ts";
+import { mirrorPages } from "../../wiki/mirror.ts";
+import { savePage } from "../../wiki/record.ts";
+import { settledProjectId } from "../briefing.ts";
+import { chosenSession, sessionArgument } from "../observations.ts";
+import { operation, scope } from "../operation.ts";
+
+const INSTRUCTIONS_MAX_CHARS = 2000;
+const RELATED_MAX = 30;
+
+const pagesFrom = (store: Store, projectId: string, sources: string[]): Promise<Page[]> =>
+  selectPages(store)
+    .where("pages.project_id", "=", projectId)
+    .where(
+      "pages.version_id",
+      "in",
+      store.db.selectFrom("page_sources").select("version_id").where("source_id", "in", sources),
+    )
+    .where("pages.kind", "not in", ["task", "lint"])
+    .orderBy("pages.key")
+    .limit(RELATED_MAX)
+    .execute();
+
+export const consolidate = operation({
+  name: "consolidate",
+  description: "Write a lasting page about a session's whole task",
+  input: z.object({
+    session_id: sessionArgument,
+    dry_run: z.boolean().default(false).describe("Change nothing"),
+    multi_page: z.boolean().default(false).describe("Also return the task's other pages"),
+    instructions: z.string().max(INSTRUCTIONS_MAX_CHARS).optional().describe("For the model, if one is set up"),
+    ...scope,
+  }),
+  async run(context, { session_id, dry_run, multi_page, instructions, project }) {
+    const { store } = context;
+    const projectId = await settledProjectId(context, project);
+    const thread = await threadById(store, (await chosenSession(context, project, session_id)).thread_id);
+    if (!thread) throw new Failure("invalid", "That session did no work, so there is nothing to write.");
+    const sources = thread.sessions.map(({ id }) => id);
+    const related = await pagesFrom(store, projectId, sources);
+    const links = related.map(({ path, title }) => `- ${linkTo(path, title)}`);
+    const body = [
+      inert(sessionSummary(await threadEvents(store, thread)).trim()),
+      ...(links.length > 0 ? [`## Related\n${links.join("\n")}`] : []),
+    ].join("\n\n");
+    const day = isoDay(Math.min(...thread.sessions.map(({ started_at }) => started_at)));
+    const path = `tasks/${day}-${shortId(thread.id)}.md`;
+    const title = titleOf(thread) || `Work of ${day}`;
+    const tags = [...new Set(thread.sessions.map(({ agent }) => agent))];
+    const content = { frontmatter: { title, kind: "task", tags, consolidated: true }, body };
+
+    const saved = dry_run
+      ? undefined
+      : await savePage(store, { projectId, path, content, writer: "extraction", sources });
+    await mirrorPages(context);
+    const outcome = { path, dry_run, new_title: title, new_body_markdown: body, page_id: saved?.id ?? null, tags };
+    const others = related.map((page) => ({
+      path: page.path,
+      dry_run,
+      new_title: page.title,
+      page_id: page.version_id,
+    }));
+    return {
+      ...outcome,
+      ...(multi_page && { outcomes: [outcome, ...others] }),
+      written_by: "extraction",
+      warnings: [
+        ...(saved && !saved.id ? [`${path} has been edited or deleted since it was generated, and was left so.`] : []),
+        ...(instructions ? ["No model is set up, so the instructions were not used."] : []),
+      ],
+    };
+  },
+});
