@@ -11,6 +11,9 @@ const RULE_MAX_BYTES = 400;
 
 export type Page = PageRow & Pick<PageVersion, "frontmatter" | "body" | "digest" | "sources" | "author" | "origin">;
 
+/** Replicas of a PostgreSQL server share no disk, so there the pages have no files. */
+export const hasWiki = ({ dialect }: Store): boolean => dialect === "sqlite";
+
 export const keyOf = (path: string): string => path.toUpperCase().toLowerCase().normalize("NFC");
 
 export const pageKey = (projectId: string, path: string): PageKey => ({ project_id: projectId, key: keyOf(path) });

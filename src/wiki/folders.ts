@@ -4,6 +4,7 @@ import { existsSync, readdirSync, renameSync } from "node:fs";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { hasWiki } from "../store/pages.ts";
 import { type Store, write } from "../store/store.ts";
 import { listFiles, removeIfEmpty } from "./files.ts";
 import { folderOf } from "./paths.ts";
@@ -50,7 +51,7 @@ async function forgetFolder({ db }: Store, projectId: string): Promise<void> {
 
 /** A folder that has gone as a whole is no request to delete its pages: they are queued to be written again. */
 export async function mirrorOf(host: Host, store: Store, projectId: string): Promise<Mirror | undefined> {
-  if (store.dialect !== "sqlite" || store.user) return undefined;
+  if (!hasWiki(store) || store.user) return undefined;
   const at = (folder: string): string => dataPath(host, "wiki", folder);
   const { wanted, recorded } = await stateOf(store, projectId);
   if (wanted === null) return undefined;
@@ -78,9 +79,10 @@ export async function mirrorOf(host: Host, store: Store, projectId: string): Pro
 }
 
 /** Folders that hold pages and belong to no project, as when the wiki was copied here or the database was lost. */
-export async function strayFolders(host: Host, { db, dialect }: Store): Promise<string[]> {
+export async function strayFolders(host: Host, store: Store): Promise<string[]> {
+  const { db } = store;
   const root = dataPath(host, "wiki");
-  if (dialect !== "sqlite" || !existsSync(root)) return [];
+  if (!hasWiki(store) || !existsSync(root)) return [];
   const projects = await db.selectFrom("projects").selectAll().execute();
   const recorded = await db.selectFrom("wiki_folders").select("folder").execute();
   const taken = new Set([GLOBAL, ...projects.map(folderOf), ...recorded.map(({ folder }) => folder)]);

@@ -8,10 +8,7 @@ import { type Store, write } from "../store/store.ts";
 import { obstacleTo, removeFile, stampOf, writeFile } from "./files.ts";
 import { dropIfAbandoned, type Mirror, mirrorOf } from "./folders.ts";
 import { renderPage } from "./markdown.ts";
-import { fileOf, recordFile, takeInEdits, takeInFile } from "./take-in.ts";
-
-/** Keeps each hold of the lock well within what a session start will wait. */
-const FILES_PER_TRANSACTION = 100;
+import { FILES_PER_TRANSACTION, fileOf, recordFile, takeInEdits, takeInFile } from "./take-in.ts";
 
 export interface Wiki {
   host: Host;

@@ -14,6 +14,9 @@ import { savePage } from "./record.ts";
 import { markUnmirrored, standingAt } from "./versions.ts";
 import { type Changes, changesIn, distrust } from "./watch.ts";
 
+/** Keeps each hold of the lock well within what a session start will wait. */
+export const FILES_PER_TRANSACTION = 100;
+
 export const fileOf = ({ store, projectId }: Mirror, path: string): Promise<PageFile | undefined> =>
   store.db
     .selectFrom("page_files")
@@ -132,7 +135,9 @@ export async function takeInEdits(mirror: Mirror, under = ""): Promise<void> {
   if (!existsSync(folder)) return;
   try {
     const changes = under ? { names: listFiles(folder, under), isEverything: true } : await changesIn(folder);
-    for (const names of batches(await suspects(mirror, changes, under))) {
+    const due = await suspects(mirror, changes, under);
+    while (due.length > 0) {
+      const names = due.splice(0, FILES_PER_TRANSACTION);
       await write(store, async (locked) => {
         for (const name of names) await takeInFile({ ...mirror, store: locked }, name);
       });

@@ -3,7 +3,7 @@ import { admitVersion } from "../capture/store-gate.ts";
 import { Failure } from "../host/failure.ts";
 import { indexPage, unindexPage } from "../search/page-index.ts";
 import type { PageKey, PageVersion } from "../store/page-tables.ts";
-import { isPage, keyOf, sourcesOf, versionById } from "../store/pages.ts";
+import { hasWiki, isPage, keyOf, sourcesOf, versionById } from "../store/pages.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { contentOf, factsOf, stored } from "./content.ts";
 import { standingOf } from "./lineage.ts";
@@ -20,8 +20,9 @@ export async function standingAt({ db }: Store, page: PageKey) {
   return standingOf(links, children);
 }
 
-export async function markUnmirrored({ db }: Store, { project_id, key }: PageKey): Promise<void> {
-  await db
+export async function markUnmirrored(store: Store, { project_id, key }: PageKey): Promise<void> {
+  if (!hasWiki(store)) return;
+  await store.db
     .insertInto("unmirrored")
     .values({ project_id, key })
     .onConflict((conflict) => conflict.doNothing())
