@@ -44,6 +44,15 @@ test("later turns update the page without piling up versions, also when folds ov
   expect(world.findings()).toEqual([]);
 });
 
+test("a decision keeps its page while the session goes on", () => {
+  const { world, session } = worked();
+  const decisions = world.files("decisions");
+  session.edit("src/later.ts");
+  world.ok(["fold"]);
+  expect(decisions).toHaveLength(1);
+  expect(world.files("decisions")).toEqual(decisions);
+});
+
 test("generated text neither replaces a person's edit nor undoes their deletion", () => {
   const { world, session, page } = worked();
   const edited = `${world.text(page)}\nAsk Security about this.\n`;

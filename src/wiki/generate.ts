@@ -1,4 +1,6 @@
 // Keeps the generated pages in step with sessions and notes. It touches no page that somebody has edited or deleted.
+import { oneLine } from "../events/clip.ts";
+import { textOf } from "../search/event-text.ts";
 import { doChores } from "../store/chores.ts";
 import { eventsOf } from "../store/events.ts";
 import { GLOBAL } from "../store/page-tables.ts";
@@ -27,16 +29,20 @@ async function saveDraft(store: Store, projectId: string, draft: Draft): Promise
 }
 
 async function writeSessionPages(store: Store, session: Session): Promise<void> {
-  const drafts = draftsOfSession(session, await eventsOf(store, session.id));
+  const events = await eventsOf(store, session.id);
+  const drafts = draftsOfSession(session, events);
   const keys = new Set(drafts.map(({ path }) => keyOf(path)));
   const earlier = await generatedPages(store)
     .innerJoin("page_sources", "page_sources.version_id", "pages.version_id")
     .where("source_id", "=", session.id)
     .where("pages.project_id", "=", session.project_id)
     .execute();
+  const dropped = earlier.filter((page) => frontmatterOf(page).session_id === session.id && !keys.has(page.key));
+  // Extraction favours recent turns. A finding that it no longer reaches stays for as long as its words are on record.
+  const said = dropped.length > 0 ? oneLine(events.map(textOf).join(" ")) : "";
   await erasePages(
     store,
-    earlier.filter((page) => frontmatterOf(page).session_id === session.id && !keys.has(page.key)),
+    dropped.filter(({ kind, title }) => kind === "session" || !said.includes(title.replace(/…$/, ""))),
   );
   for (const draft of drafts) await saveDraft(store, session.project_id, draft);
 }
