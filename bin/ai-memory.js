@@ -2,6 +2,7 @@
 // The npm entry point: compiles the executable on first use, then hands over to it.
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir, constants as system } from "node:os";
 import { join } from "node:path";
@@ -24,8 +25,10 @@ try {
   if (!isCurrent(executable)) compile(executable);
   const child = spawn(executable, process.argv.slice(2), { stdio: "inherit" });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-    process.on(signal, () => child.kill(signal));
+    // On Windows the console has already told the child, and `kill` would end it at once.
+    process.on(signal, () => process.platform !== "win32" && child.kill(signal));
   }
+  await once(child, "spawn");
   child.on("exit", (code, signal) => process.exit(signal ? 128 + system.signals[signal] : code));
 } catch (error) {
   console.error(`ai-memory: ${error instanceof Error ? error.message : error}`);

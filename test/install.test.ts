@@ -1,8 +1,19 @@
-import { describe, expect, test } from "bun:test";
+import { afterEach, describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { bareWorld, CLAUDE_SETTINGS, CODEX_HOOKS, fire, read, readJson, snapshot } from "./support/installed.ts";
+import {
+  bareWorld,
+  CLAUDE_SETTINGS,
+  CODEX_HOOKS,
+  fire,
+  read,
+  readJson,
+  removeExecutables,
+  snapshot,
+} from "./support/installed.ts";
 import { EXECUTABLE } from "./support/world.ts";
+
+afterEach(removeExecutables);
 
 const onPosix = test.skipIf(process.platform === "win32");
 const THEIRS = { matcher: "Bash", hooks: [{ type: "command", command: "~/bin/notify" }] };

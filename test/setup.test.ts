@@ -1,9 +1,20 @@
-import { describe, expect, test } from "bun:test";
+import { afterEach, describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { AGENTS } from "../src/agents/table.ts";
-import { bareWorld, CLAUDE_SETTINGS, CODEX_HOOKS, fire, read, readJson, snapshot } from "./support/installed.ts";
+import {
+  bareWorld,
+  CLAUDE_SETTINGS,
+  CODEX_HOOKS,
+  fire,
+  read,
+  readJson,
+  removeExecutables,
+  snapshot,
+} from "./support/installed.ts";
 import { EXECUTABLE } from "./support/world.ts";
+
+afterEach(removeExecutables);
 
 const onPosix = test.skipIf(process.platform === "win32");
 const plantProgram = (world, name, script) =>

@@ -1,14 +1,23 @@
 // A home as the installer meets it, and the installed hooks as an agent runs them.
-import { lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { World } from "./world.ts";
 
 export const CLAUDE_SETTINGS = "../.claude/settings.json";
 export const CODEX_HOOKS = "../.codex/hooks.json";
 
+const worlds: World[] = [];
+
+/** Each installation is a copy of the executable, and a run's worth of those would fill a small disk. */
+export function removeExecutables() {
+  for (const { dataDir } of worlds.splice(0))
+    rmSync(join(dataDir, "bin"), { recursive: true, force: true, maxRetries: 10 });
+}
+
 /** Its PATH has git, but no Node and none of the developer's own agents. */
 export function bareWorld(user?: string) {
   const world = new World(user);
+  worlds.push(world);
   const tools = world.folder("tools");
   const git = Bun.which("git") as string;
   if (process.platform !== "win32") symlinkSync(git, join(tools, "git"));

@@ -52,7 +52,8 @@ function claude(event, payload) {
 afterAll(() => Bun.spawnSync([ComSpec, "/d", "/c", "rmdir", "/s", "/q", root]));
 
 test("setup connects the agents that it finds", () => {
-  for (const folder of [project, join(home, ".claude"), join(home, ".codex")]) mkdirSync(folder, { recursive: true });
+  for (const folder of [project, join(home, ".claude"), join(home, ".codex"), join(home, ".factory")])
+    mkdirSync(folder, { recursive: true });
   writeFileSync(settings, SETTINGS);
   run([built, "setup", "--apply"]);
   expect(handlerOf(".claude/settings.json", "Stop")).toMatchObject({
@@ -82,6 +83,16 @@ test("the installed commands hand work over, however the project's path is spell
     expect(brief).toContain("src/refresh.ts");
     claude("SessionEnd", { ...session, reason: "other" });
   }
+});
+
+test("Droid's command runs in cmd.exe", () => {
+  const { command } = handlerOf(".factory/settings.json", "SessionStart");
+  const payload = { session_id: "droid", cwd: project, source: "startup" };
+  expect(run([ComSpec, "/d", "/s", "/c", `"${command}"`], payload, { windowsVerbatimArguments: true })).toContain(
+    "src/refresh.ts",
+  );
+  const end = handlerOf(".factory/settings.json", "SessionEnd").command;
+  run([ComSpec, "/d", "/s", "/c", `"${end}"`], payload, { windowsVerbatimArguments: true });
 });
 
 // Wine's PowerShell is an empty stand-in.
