@@ -72,10 +72,24 @@ describe("a connection", () => {
 
   test("ends, and says why, when a message is over the limit", async () => {
     const { env, project: cwd } = new World();
-    const server = Bun.spawn([EXECUTABLE, "serve"], { cwd, env, stdin: "pipe", stdout: "ignore", stderr: "pipe" });
+    const server = Bun.spawn([EXECUTABLE, "serve", "--transport", "stdio"], {
+      cwd,
+      env,
+      stdin: "pipe",
+      stdout: "ignore",
+      stderr: "pipe",
+    });
     Promise.resolve(server.stdin.write("x".repeat(11 * 1024 * 1024))).catch(() => {});
     await server.exited;
     expect(await server.stderr.text()).toContain("exceeded");
+  });
+
+  test("uses the data directory that it is given", async () => {
+    const world = new World();
+    const flags = ["--data-dir", world.folder("my data")];
+    await using mcp = await connect(world, { flags });
+    await mcp.call("memory_write_page", { path: "a.md", body: "Text" });
+    expect([world.json(["pages", ...flags]), world.json(["pages"])].map(pathsOf)).toEqual([["a.md"], []]);
   });
 
   test("follows the database when another file takes its place", async () => {

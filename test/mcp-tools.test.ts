@@ -187,6 +187,18 @@ describe("proposals", () => {
     expect(world.run(["pending-writes", "approve", checks.id]).stderr).toContain("pending-writes list");
   });
 
+  test("take no rule from a script's prompt, and credit a decision to the agent", () => {
+    const world = new World();
+    const session = world.session("claude-code", { env: { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" } });
+    session.prompt("Add refresh tokens. Don't touch the billing module.");
+    session.edit("src/refresh.ts");
+    session.reply("I decided to store tokens in DynamoDB, because Redis is not persistent.");
+    const { proposals } = world.json(["auto-improve"]);
+    expect(proposals).toMatchObject([{ body: expect.stringContaining("DynamoDB") }]);
+    const { path } = world.json(["pending-writes", "approve", proposals[0].id]);
+    expect(world.json(["read-page", "--path", path]).written_by).toBe("agent");
+  });
+
   test("add to what was written in the meantime", () => {
     const { world } = worked();
     const [{ id, path }] = world.json(["auto-improve", "--min-confidence", "0.9"]).proposals;

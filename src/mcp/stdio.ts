@@ -8,7 +8,6 @@ import { loadConfig } from "../host/config.ts";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { realPath } from "../projects/paths.ts";
-import { openSqlite } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
 import { createMcpServer, type Lender } from "./server.ts";
 
@@ -40,6 +39,7 @@ function lender(host: Host, directory: () => Promise<string>): Lender {
     inTurn(async () => {
       // A snapshot goes stale, and a restore or a repair puts another file in the database's place.
       if (open && (open.store.isSnapshot || open.inode !== inode())) await close();
+      const { openSqlite } = await import("../store/sqlite.ts");
       open ??= { store: await openSqlite(host, { onlyReads }), inode: inode() };
       idle.refresh();
       return call({ host: { ...host, cwd: await directory() }, store: open.store, config: await loadConfig(host) });
