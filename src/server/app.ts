@@ -4,6 +4,8 @@ import { version } from "../../package.json";
 import { Failure, messageOf } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import { metaValue } from "../store/meta.ts";
+import { createWeb } from "../web/app.tsx";
+import { HOME } from "../web/urls.ts";
 import { checkHostAndOrigin, limitBody, requireToken, statusOf } from "./guards.ts";
 import type { Service } from "./service.ts";
 
@@ -25,6 +27,8 @@ export function createApp(service: Service, allowedHosts: string[]): Hono {
     return http.json({ status: "ok", version });
   });
   app.use(checkHostAndOrigin(allowedHosts), limitBody);
+  app.get("/", (http) => http.redirect(HOME));
+  app.route(HOME, createWeb(service));
   app.all("*", requireToken(service), () => {
     throw new Failure("not_found", "There is nothing at this address.");
   });

@@ -12,6 +12,8 @@ export interface Service {
   context: Context;
   /** Whose token this is, if anyone's. Each call counts against that viewer's rate limit, and throws past it. */
   viewerOf(token: string | undefined): Promise<Viewer | undefined>;
+  /** The same, by the hash of a token. */
+  viewerOfHash(hash: string | undefined): Promise<Viewer | undefined>;
   /** The context for one request. It has no current directory, and a user's store holds only their projects. */
   contextFor(viewer: Viewer): Promise<Context>;
 }
@@ -30,13 +32,16 @@ export function createService(context: Context): Service {
     return user && { kind: "user", name: user.name };
   }
 
+  async function viewerOfHash(hash: string | undefined): Promise<Viewer | undefined> {
+    const viewer = hash ? await lookUp(hash) : undefined;
+    spend(viewer?.kind === "user" ? `user ${viewer.name}` : (viewer?.kind ?? "stranger"));
+    return viewer;
+  }
+
   return {
     context,
-    async viewerOf(token) {
-      const viewer = token ? await lookUp(hashOf(token)) : undefined;
-      spend(viewer?.kind === "user" ? `user ${viewer.name}` : (viewer?.kind ?? "stranger"));
-      return viewer;
-    },
+    viewerOf: (token) => viewerOfHash(token && hashOf(token)),
+    viewerOfHash,
     contextFor: async (viewer) => ({
       config,
       host: { ...host, cwd: "" },

@@ -59,6 +59,7 @@ const REACH: Record<keyof Tables, Reach> = {
   page_files: "closed",
   wiki_folders: "closed",
   users: "closed",
+  sign_ins: "closed",
 };
 
 const nameOf = (node: OperationNode | undefined): string =>

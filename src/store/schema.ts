@@ -104,6 +104,7 @@ const wikiTables = (store: Store) => [
 
 const teamTables = (store: Store) => [
   table(store, "users", { name: "text", token_hash: "text", created_at: "number", expired_at: "number?" }, ["name"]),
+  table(store, "sign_ins", { hash: "text", kind: "text", token_hash: "text", expires_at: "number" }, ["hash"]),
   table(store, "grants", { user_name: "text", project_id: "text", name: "text" }, ["user_name", "project_id"]),
   table(
     store,

@@ -5,6 +5,8 @@ export type ChangeKind = "events" | "claims" | "note" | "page" | "deletion";
 
 export interface TeamTables {
   users: { name: string; token_hash: string; created_at: number; expired_at: number | null };
+  /** The secrets, hashed, by which browsers stand in for tokens. */
+  sign_ins: { hash: string; kind: "ticket" | "cookie"; token_hash: string; expires_at: number };
   /** That a user may read and write a project. `name` is what it is called for them, whatever others call theirs. */
   grants: { user_name: string; project_id: string; name: string };
   /** A project whose changes are numbered, because it is served here or shared with a server. */

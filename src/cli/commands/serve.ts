@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { dataPath } from "../../host/data-dir.ts";
 import { openContext } from "../../operations/context.ts";
 import { hostOf, print } from "../command.ts";
+import { addWebCommand } from "./web.ts";
 
 interface Flags {
   transport: "http" | "stdio";
@@ -11,6 +12,7 @@ interface Flags {
 }
 
 export function addServeCommands(program: Command): void {
+  addWebCommand(program);
   program
     .command("serve")
     .description("Serve memory over HTTP: web pages, MCP, a JSON API and sync for a team")

@@ -1,0 +1,24 @@
+import type { Deleted } from "../../operations/delete.ts";
+import { Alert, Heading, Layout } from "./layout.tsx";
+
+interface Outcome {
+  title: string;
+  project: string;
+  deleted: Deleted;
+  back: { href: string; label: string };
+}
+
+/** The answer to a deletion. It repeats none of what was deleted. */
+export const Done = ({ title, project, deleted, back }: Outcome) => (
+  <Layout title={title} project={project}>
+    <div class="narrow">
+      <Heading title={title} />
+      {deleted.copies.length > 0 && (
+        <Alert>
+          These files may still hold its text: <code>{deleted.copies.join(", ")}</code>
+        </Alert>
+      )}
+      <a href={back.href}>{back.label}</a>
+    </div>
+  </Layout>
+);
