@@ -1,149 +1,183 @@
 // The agent's side of a thread: what it reported, decided, gave up on and left open, and where it stopped.
 import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
-import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
+import { type Candidate, ESSENTIAL, groupAt, type Section } from "./line.ts";
 import { endsInQuestion, introduces } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";
+import { topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
 const STATEMENT_MAX_BYTES = 500;
 const LAST_REMARKS = 3;
 const TURNS_READ = 60;
+const REPORT_STATEMENTS_READ = 15;
+/** With fewer terms than this, a statement is chatter unless it is the last word. */
+const TELLING_TERMS_MIN = 4;
 
-interface Setting {
-  /** How many turns came after this one. */
-  age: number;
-  /** Whether files were changed in a later turn. */
-  isOvertaken: boolean;
-  /** Whether the record shows a check that fails. */
+/** What the record says about the checks. */
+export interface Results {
   isFailing: boolean;
+  /** Commands that failed, and whose failure no longer stands. */
+  mended: Set<Recorded>;
+}
+
+/** Where a message stands in the thread. */
+interface Setting {
+  turn: Turn;
+  age: number;
+  /** Whether files were changed in this turn, and changed or committed in a later one. */
+  didWork: boolean;
+  isOvertaken: boolean;
+  isFailing: boolean;
+  /** How many remarks follow it in its turn. */
+  fromEnd: number;
+  /** It is the first thing said after the request, where the agent restates or corrects its understanding. */
+  isFirst: boolean;
+  /** The failure that it comments on. */
+  failure?: "standing" | "mended";
 }
 
 type Placement = [Section, number] | undefined;
+type Place = (statement: Statement, at: number, setting: Setting) => Placement;
 
-const recency = (age: number): number => 0.3 + 0.7 * 0.8 ** age;
+const recency = (age: number): number => 0.35 + 0.8 * 0.8 ** age;
 const isProposal = (text: string): boolean => endsInQuestion(text) || says("offer", text);
+const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean => [text, lead, heading].some((part) => says("open", part));
 
-/** What a statement says by itself, whenever it was made. */
-export function sectionByCue({ text }: Statement): "failed" | "decided" | undefined {
-  if (isProposal(text)) return undefined;
+/** A claim never outranks a recorded result. One that owns up to a failure is not a claim of success. */
+const isRefuted = (text: string, { isFailing }: Setting): boolean =>
+  isFailing && says("passClaim", text) && !says("admission", text);
+
+function sectionByCue({ text }: Statement, { didWork }: Setting): "failed" | "decided" | undefined {
+  if (isProposal(text) || says("hypothetical", text)) return undefined;
   if (says("deadEnd", text)) return "failed";
-  return says("decision", text) && !/\b(?:would|could|should|might|consider)\b/i.test(text) ? "decided" : undefined;
+  const weighsOptions = didWork && says("contrast", text) && says("reason", text);
+  return says("decision", text) || weighsOptions ? "decided" : undefined;
 }
 
-function placeClosing(statement: Statement, at: number, { age, isOvertaken, isFailing }: Setting): Placement {
-  const { text, lead = "", heading = "" } = statement;
-  const whole = `${lead} ${text}`;
-  if (says("passClaim", text) && (isFailing || isOvertaken) && !says("negation", text)) return undefined;
-  const isOpen = says("open", text) || says("open", lead) || says("open", heading);
-  const cued = sectionByCue(statement);
-  if (age === 0) {
-    if (isProposal(text) || isOpen) return ["next", 6];
-    return [cued ?? "last", at === 0 ? 6 : cued ? 4 : 3];
-  }
-  // The user has since answered its questions, or passed over them.
-  if (isProposal(text) || isProposal(lead) || (says("gitClaim", whole) && isOvertaken) || says("intent", text))
-    return undefined;
-  const weight = recency(age) * (at === 0 ? 1.5 : at < 6 ? 1 : 0.75);
-  if (cued) return [cued, 0.5 + weight * 1.4];
-  return ["earlier", weight * (isOpen ? 1.6 : says("reason", text) ? 1.4 : 1)];
-}
+const placeLastReply: Place = (statement, at, setting) => {
+  if (isRefuted(statement.text, setting)) return undefined;
+  if (isProposal(statement.text) || isOpen(statement)) return ["next", 6];
+  const cued = sectionByCue(statement, setting);
+  return [cued ?? "last", at === 0 ? ESSENTIAL : cued ? 4 : 3];
+};
 
-/** Narration between tool calls. `fromEnd` counts the remarks that followed it in its turn. */
-function placeRemark(
-  statement: Statement,
-  turn: Turn,
-  fromEnd: number,
-  afterFailure: boolean,
-  { age, isOvertaken, isFailing }: Setting,
-): Placement {
+const placeEarlierReply: Place = (statement, at, setting) => {
+  const { text, lead = "", label = "" } = statement;
+  const { age, didWork, isOvertaken } = setting;
+  // The user has since answered its questions and chosen among its options, or passed over them.
+  if (isProposal(text) || isProposal(lead) || /[A-Z]/.test(label) || says("intent", text)) return undefined;
+  if (isRefuted(text, setting)) return undefined;
+  // State comes from the record, so a claim is kept only for what else it says.
+  const claimTerms = says("gitClaim", `${lead} ${text}`) ? 3 * TELLING_TERMS_MIN : says("passClaim", text) ? TELLING_TERMS_MIN : 0;
+  if (isOvertaken && topicOf(text).size <= claimTerms) return undefined;
+  // A reply says what matters first, and a report of work outlasts a discussion.
+  const weight = recency(age) * (didWork ? 1.3 : 1) * (0.7 + 0.6 * 0.6 ** at);
+  const cued = sectionByCue(statement, setting);
+  if (cued) return [cued, 1 + weight];
+  if (isOpen(statement)) return ["earlier", 0.8 + weight];
+  return ["earlier", (says("reason", text) ? 0.9 + weight : weight) * (says("hypothetical", text) ? 0.5 : 1)];
+};
+
+/** Narration between tool calls. */
+const placeRemark: Place = (statement, at, setting) => {
   const { text } = statement;
-  const isIntent = says("intent", text) || introduces(text);
+  const { turn, age, fromEnd, failure } = setting;
+  const isIntent = says("intent", text);
   const isStopping = age === 0 && turn.ending !== "done";
-  if (isStopping && fromEnd < LAST_REMARKS) {
-    if (says("passClaim", text) && isFailing) return undefined;
-    return ["last", fromEnd === 0 ? ESSENTIAL : isIntent ? 1.5 : 4];
+  if (isStopping && fromEnd < LAST_REMARKS && (fromEnd === 0 || failure !== "mended")) {
+    if (isRefuted(text, setting)) return undefined;
+    return ["last", fromEnd === 0 && at < 4 ? ESSENTIAL : isIntent ? 2 : 4];
   }
-  if (says("passClaim", text) || endsInQuestion(text) || (says("gitClaim", text) && isOvertaken)) return undefined;
-  const cued = sectionByCue(statement);
-  const explains = says("reason", text) || afterFailure;
-  if (isIntent && !cued && !says("reason", text)) return undefined;
-  const nearness = isStopping ? 1 + 1.5 * 0.85 ** fromEnd : recency(age);
-  if (cued) return [cued, 0.5 + nearness];
+  const cued = sectionByCue(statement, setting);
+  const isPassing = says("passClaim", text) || says("gitClaim", text) || says("looking", text) || endsInQuestion(text);
+  if (isPassing && cued !== "failed") return undefined;
+  // The cause of an error is still worth knowing once it is fixed. That there was one is not.
+  const explains = says("reason", text) || (failure === "standing" && at < 2 && !isIntent);
+  if (!cued && !explains && (isIntent || failure === "mended" || says("hypothetical", text))) return undefined;
+  const nearness = isStopping ? 1 + 1.2 * 0.85 ** fromEnd : recency(age);
+  if (cued) return [cued, 0.8 + nearness];
   // A turn's closing reply says what came of its narration.
-  return [isStopping ? "last" : "earlier", nearness * (explains ? 0.9 : 0.4) * (turn.closing ? 0.7 : 1)];
-}
+  return ["earlier", nearness * (explains ? 1.1 : setting.isFirst ? 0.7 : turn.closing ? 0.4 : 0.6)];
+};
+
+const placePlan: Place = ({ text }, _, { age }) => (isProposal(text) ? undefined : ["plan", 0.6 + 1.6 * 0.5 ** age]);
+
+const placeHandover: Place = (statement, at, setting) =>
+  setting.age > 1 ? placeEarlierReply(statement, at, setting) : [says("open", statement.heading ?? "") ? "next" : "last", ESSENTIAL];
+
+/** Once the agent has replied, it has passed on what mattered. */
+const placeReport: Place = ({ text }, at, { turn, age }) =>
+  at >= REPORT_STATEMENTS_READ || (turn.closing && age > 0) || says("intent", text) || isProposal(text) ? undefined : ["earlier", recency(age) * (turn.closing ? 0.5 : 0.9)];
+
+/** A summary matters most when the events that it stands for are not on record. */
+const placeSummary =
+  (isAllWeHave: boolean): Place =>
+  (statement, _, { age }) => {
+    const isStale = isOpen(statement) || says("passClaim", statement.text) || says("gitClaim", statement.text);
+    return isAllWeHave ? ["earlier", 1.5] : isStale ? undefined : ["earlier", 0.6 * recency(age)];
+  };
 
 const SOURCES: Partial<Record<Recorded["kind"], string>> = {
   handover: "Its handover note:",
   report: "A subagent:",
-  compaction: "From its own summary:",
+  compaction: "The agent's summary:",
 };
 
-function placeDocument(
-  event: Recorded,
-  { text, heading = "", lead = "" }: Statement,
-  { age }: Setting,
-  isAllWeHave: boolean,
-): Placement {
-  if (event.kind === "handover" && age <= 1) return [says("open", heading) ? "next" : "last", ESSENTIAL];
-  if (introduces(text) || isProposal(text)) return undefined;
-  if (event.kind === "plan") return ["plan", 2 * recency(age * 2)];
-  if (event.kind === "report") return says("intent", text) ? undefined : ["earlier", 0.45 * recency(age * 2)];
-  const isStale = says("open", `${heading} ${lead}`) || says("passClaim", text) || says("gitClaim", text);
-  return isAllWeHave ? ["earlier", 1.5] : isStale ? undefined : ["earlier", 0.5 * recency(age)];
+const planStatus = ({ didWork, isOvertaken }: Setting): string =>
+  didWork || isOvertaken ? "Worked on since, see State:" : "Not started:";
+
+function linesOf(event: Recorded & { text: string }, place: Place, group: number, setting: Setting): Candidate[] {
+  const statements = event === setting.turn.closing ? setting.turn.statements : statementsOf(event.text);
+  return statements.flatMap((statement, order) => {
+    const [section, weight] = place(statement, order, setting) ?? [];
+    if (!section || !weight) return [];
+    const isLastWord = section === "last" || section === "next" || weight === ESSENTIAL;
+    const isFragment = !statement.lead && topicOf(statement.text).size < TELLING_TERMS_MIN;
+    if (!isLastWord && (isFragment || (introduces(statement.text) && !says("reason", statement.text)))) return [];
+    const leans = !isLastWord && says("anaphor", statement.text) && section === "earlier";
+    return {
+      section,
+      group,
+      order,
+      weight: leans ? weight * 0.6 : weight,
+      text: clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
+      lead: statement.lead,
+      source: SOURCES[event.kind] ?? (section === "plan" ? planStatus(setting) : section === "last" ? undefined : "Agent:"),
+    };
+  });
 }
 
-export function agentLines(allTurns: Turn[], isFailing: boolean): Candidate[] {
-  const turns = allTurns.slice(-TURNS_READ);
+export function agentLines(turns: Turn[], { isFailing, mended }: Results): Candidate[] {
   const events = turns.flatMap((turn) => turn.events);
-  const livePlan = events.findLast(({ kind }) => kind === "plan");
-  const liveSummary = events.findLast(({ kind }) => kind === "compaction");
-  const lastEdit = turns.findLastIndex((turn) => changedFiles(turn.events).length > 0);
-  const lines: Candidate[] = [];
+  const plan = events.findLast(({ kind }) => kind === "plan");
+  const summary = events.findLast(({ kind }) => kind === "compaction");
+  const worked = turns.map((turn) => changedFiles(turn.events).length > 0);
 
-  for (const [index, turn] of turns.entries()) {
-    const setting = { age: turns.length - 1 - index, isOvertaken: index < lastEdit, isFailing };
-    let remarksLeft = turn.events.filter(({ kind }) => kind === "reply").length;
-    for (const [position, event] of turn.events.entries()) {
-      if (
-        event.kind !== "reply" &&
-        event.kind !== "report" &&
-        event.kind !== "handover" &&
-        event !== livePlan &&
-        event !== liveSummary
-      )
-        continue;
-      if (event.kind === "reply") remarksLeft--;
-      const before = turn.events[position - 1];
-      const afterFailure = before?.kind === "command" && Boolean(before.exit);
-      const statements = event === turn.closing ? turn.statements : statementsOf("text" in event ? event.text : "");
-      const group = (allTurns.length - setting.age) * 1000 + Math.min(position, 999) / 1000;
-      for (const [at, statement] of statements.entries()) {
-        const placement =
-          event === turn.closing
-            ? introduces(statement.text)
-              ? undefined
-              : placeClosing(statement, at, setting)
-            : event.kind === "reply"
-              ? placeRemark(statement, turn, remarksLeft, afterFailure && at < 2, setting)
-              : placeDocument(event, statement, setting, event === events.find(({ kind }) => kind !== "start"));
-        if (!placement) continue;
-        const [section, weight] = placement;
-        const text = clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES);
-        const source = SOURCES[event.kind] ?? (section === "next" ? "The agent:" : undefined);
-        lines.push({
-          section,
-          weight: weight === ESSENTIAL && event.kind === "reply" && at < statements.length - 4 ? 4 : weight,
-          text,
-          lead: statement.lead,
-          group,
-          order: at,
-          source,
-        });
-      }
-    }
+  const commits = ({ events: own }: Turn) => own.some((event) => event.kind === "command" && event.command.includes("git commit"));
+  const lastChange = turns.findLastIndex((turn, index) => worked[index] || commits(turn));
+
+  function placeFor(event: Recorded, next: Recorded | undefined, { turn, age }: Setting): Place | undefined {
+    if (event === turn.closing) return age === 0 ? placeLastReply : placeEarlierReply;
+    // A reply to which the user said "continue" closed a turn of its own.
+    if (event.kind === "reply" && !event.interim && next?.kind === "prompt") return placeEarlierReply;
+    if (event === plan) return placePlan;
+    if (event === summary) return placeSummary(event === events.find(({ kind }) => kind !== "start"));
+    return { reply: placeRemark, report: placeReport, handover: placeHandover }[event.kind as string];
   }
-  return lines;
+
+  return turns.flatMap((turn, index) => {
+    const { age } = turn;
+    const standing = { turn, age, isFailing, didWork: worked[index] ?? false, isOvertaken: index < lastChange };
+    let fromEnd = turn.events.filter(({ kind }) => kind === "reply").length;
+    return (age < TURNS_READ ? turn.events : []).flatMap((event, position) => {
+      if (event.kind === "reply") fromEnd--;
+      const before = turn.events[position - 1];
+      const failure = before && mended.has(before) ? "mended" : before?.kind === "command" && before.exit ? "standing" : undefined;
+      const setting: Setting = { ...standing, fromEnd, failure, isFirst: position === 0 };
+      const place = placeFor(event, turn.events[position + 1], setting);
+      return place && "text" in event ? linesOf(event, place, groupAt(index, position + 1), setting) : [];
+    });
+  });
 }

@@ -5,6 +5,8 @@ import { type Line, SECTIONS, type Section } from "./line.ts";
 
 /** The most that joining a line to its item can add. */
 const JOINT_BYTES = 5;
+/** An item that has grown beyond this goes on in a nested one. */
+const PARAGRAPH_BYTES = 400;
 /** No one line may crowd out the others. */
 const LINE_MAX_SHARE = 0.3;
 
@@ -26,7 +28,8 @@ function itemOf(lines: Line[]): string {
           : continuesList
             ? "; "
             : " / ";
-    text += joint + (line.lead && !continuesList ? `${line.lead} ` : "") + line.text;
+    const isLong = !continuesList && byteLength(text.slice(text.lastIndexOf("\n") + 1)) > PARAGRAPH_BYTES;
+    text += (isLong ? "\n  - " : joint) + (line.lead && !continuesList ? `${line.lead} ` : "") + line.text;
   }
   return `- ${text.trim()}`;
 }

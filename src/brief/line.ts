@@ -5,7 +5,7 @@ export const SECTIONS = {
   plan: "The agent's plan",
   decided: "Decided",
   failed: "Tried and failed",
-  earlier: "The agent reported in earlier turns (oldest first; later work may have changed these)",
+  earlier: "Along the way (oldest first; later items override earlier ones)",
   state: "State",
   last: "The agent's last words",
   next: "Next",
@@ -25,6 +25,7 @@ export interface Line {
   lead?: string;
   /** Says whose words the item holds, where the heading does not. */
   source?: string;
+  byUser?: true;
 }
 
 export interface Candidate extends Line {
@@ -33,3 +34,6 @@ export interface Candidate extends Line {
 }
 
 export const ESSENTIAL = Number.POSITIVE_INFINITY;
+
+/** The group of the `position`th event of a turn, whose request is at position 0. */
+export const groupAt = (turn: number, position: number): number => turn * 100_000 + position;

@@ -3,8 +3,8 @@ import { agentLines } from "./agent-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
-import { runsOf, standing } from "./runs.ts";
-import { fileLines, runLines, todoLines } from "./state.ts";
+import { runsOf } from "./runs.ts";
+import { fileLines, futileLines, runLines, standing, todoLines } from "./state.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 
@@ -19,30 +19,27 @@ export interface Outline {
 }
 
 /** Paths inside the worktree read the same, and cost less, without its root. */
-function relativeTo(roots: string[], event: Recorded): Recorded {
-  const strip = (text: string): string =>
-    roots.reduce((result, root) => result.replaceAll(`cd ${root} `, "cd . ").replaceAll(`${root}/`, ""), text);
+function relativeTo(roots: RegExp, event: Recorded): Recorded {
+  const strip = (text: string): string => text.replace(roots, (_, slash?: string) => (slash ? "" : "."));
   if (event.kind === "command") return { ...event, command: strip(event.command), output: strip(event.output) };
   return "text" in event ? { ...event, text: strip(event.text) } : event;
 }
 
 export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): Outline {
-  const events = recorded.map((event) =>
-    relativeTo(
-      roots.filter((root) => root.length > 1),
-      event,
-    ),
-  );
+  const anyRoot = new RegExp(`(?:${roots.map(RegExp.escape).join("|")})(?:(/)(?=[\\w.])|(?![\\w/-]))`, "g");
+  const events = roots.length > 0 && roots.every((root) => root.length > 1) ? recorded.map((event) => relativeTo(anyRoot, event)) : recorded;
   const turns = turnsOf(events);
   const last = turns.at(-1);
-  const results = runLines(standing(runsOf(events)), events, last);
-  const isFailing = results.some(({ section, text }) => section === "state" && text.includes("` FAILED"));
+  const runs = runsOf(events);
+  const current = standing(runs, events, turns);
+  const mended = new Set<Recorded>(runs.filter((run) => run.result === "failed" && !current.includes(run)).map(({ event }) => event));
+  const isFailing = current.some(({ result, checks }) => result === "failed" && checks.length > 0);
   const candidates = [
     ...userLines(turns),
-    ...results,
-    ...fileLines(events),
+    ...runLines(current, events, last),
+    ...futileLines(current, runs, last), ...fileLines(events),
     ...todoLines(events, turns),
-    ...agentLines(turns, isFailing),
+    ...agentLines(turns, { isFailing, mended }),
   ];
   return {
     lines: rank(candidates),

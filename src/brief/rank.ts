@@ -6,11 +6,11 @@ import { overlap, topicOf } from "./terms.ts";
 /** More than any brief can hold. */
 const RANKED_MAX_BYTES = 11_000;
 /** Each item costs the reader something beyond its bytes, which keeps fragments from winning. */
-const ITEM_COST_BYTES = 45;
+const ITEM_COST_BYTES = 60;
 /** What is left of a term's worth each time a chosen line has it. */
-const REPEAT_WORTH = 0.3;
+const REPEAT_WORTH = 0.4;
 /** Below this a statement is padding, so a short session gets a short brief. */
-const WORTH_FLOOR = 0.012;
+const WORTH_FLOOR = 0.008;
 const SAME_TOPIC_SHARE = 0.7;
 
 interface Scored {
@@ -20,7 +20,7 @@ interface Scored {
   worth: number;
 }
 
-const isUsers = ({ section }: Line): boolean => section === "goal" || section === "user";
+const isUsers = ({ byUser }: Line): boolean => byUser === true;
 
 /** Only the latest word on a topic stands. The user's words give way to none of the agent's. */
 function withoutSuperseded(scored: Scored[]): Scored[] {
@@ -37,7 +37,7 @@ function withoutSuperseded(scored: Scored[]): Scored[] {
           (later) =>
             Number(later.line.group) > Number(line.group) &&
             isUsers(later.line) === isUsers(line) &&
-            !later.line.source?.startsWith("A sub") &&
+            later.line.weight * 2 > line.weight &&
             overlap(topic, later.topic) >= (isUsers(line) ? 1 : SAME_TOPIC_SHARE),
         ),
       );
@@ -46,18 +46,14 @@ function withoutSuperseded(scored: Scored[]): Scored[] {
   return scored.filter((item) => !dropped.has(item));
 }
 
-/** A term is worth more when few statements have it, unless it is so rare as to be incidental. */
+/** A term is worth less the more statements have it. */
 function termWorths(scored: Scored[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const { topic } of scored) for (const term of topic) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const ceiling = Math.log(1 + scored.length / 2);
-  return new Map(
-    [...counts].map(([term, count]) => {
-      // Scripts without spaces give a term for every character.
-      const density = term.charCodeAt(0) > 0x0e00 ? 0.7 : 1;
-      return [term, ((density * Math.log(1 + scored.length / Math.max(count, 2))) / ceiling) * (count === 1 ? 0.8 : 1)];
-    }),
-  );
+  const rarity = (count: number): number => Math.sqrt(Math.log(1 + scored.length / Math.max(count, 2)));
+  // Scripts without spaces give a term for every character.
+  const density = (term: string): number => (term.charCodeAt(0) > 0x0e00 ? 0.7 : 1);
+  return new Map([...counts].map(([term, count]) => [term, (density(term) * rarity(count)) / rarity(1)]));
 }
 
 export function rank(candidates: Candidate[]): Line[] {
@@ -81,7 +77,7 @@ export function rank(candidates: Candidate[]): Line[] {
     }
   };
   const worthOf = ({ line, topic, cost }: Scored): number => {
-    const worths = isUsers(line) ? forUser : forAgent;
+    const worths = line.section === "user" ? forUser : forAgent;
     let sum = 0;
     for (const term of topic) sum += worths.get(term) ?? 0;
     return (line.weight * sum) / cost;

@@ -40,9 +40,11 @@ interface Check {
   selectors: string[];
 }
 
+const rewrites = ({ text }: Step): boolean => REWRITES.test(text.replace(/^xargs (?:-\S+ )*/, ""));
+
 function isLook(step: Step): boolean {
   const program = programOf(step);
-  if (REWRITES.test(step.text)) return false;
+  if (rewrites(step)) return false;
   if (program === "git")
     return GIT_LOOKS.test(step.words.find((word, at) => at > 0 && /^[a-z][a-z-]+$/.test(word)) ?? "");
   if (program === "gh") return step.words.some((word) => /^(?:view|list|diff|status|api|checks)$/.test(word));
@@ -56,14 +58,13 @@ const withoutRedirections = (words: string[]): string[] =>
 
 function checkOf(step: Step, folder: string): Check | undefined {
   const words = withoutRedirections([programOf(step), ...step.words.slice(1)]);
-  if (
-    /^(?:git|gh|mv|rm|cp|chmod|curl|gofmt)$/.test(words[0] ?? "") ||
+  if (/^(?:git|gh|sed|perl|chmod|curl|gofmt)$/.test(words[0] ?? "") || rewrites(step) ||
     words.some((word) => /^(?:install|add|i|-e|-c)$/.test(word) && words[0] !== "mvn")
   )
     return undefined;
   for (const [at, word] of words.slice(0, 5).entries()) {
     const kind = (Object.keys(KINDS) as Kind[]).find(
-      (name) => !word.startsWith("-") && KINDS[name].test(word.replace(/.*\//, "")),
+      (name) => !word.startsWith("-") && KINDS[name].test(at === 0 ? (step.words[0] ?? "").split("/").slice(-2).join("/").replace(/^(?:\.|\.?bin)\//, "") : word.replace(/.*\//, "")),
     );
     if (!kind) continue;
     const selectors = words.slice(at + 1).filter((rest) => !/^-|^(?:\.\/\.\.\.|\.|run|\d+\w?)$/.test(rest));
@@ -77,7 +78,7 @@ function checkOf(step: Step, folder: string): Check | undefined {
 
 function runOf(event: Run["event"], index: number): Run | undefined {
   const steps = stepsOf(event.command);
-  const acting = steps.filter((step, at) => steps[at - 1]?.operator !== "|" && !isLook(step));
+  const acting = steps.filter((step, at) => (steps[at - 1]?.operator !== "|" || rewrites(step)) && !isLook(step));
   if (acting.length === 0) return undefined;
   const folder = steps.find((step) => programOf(step) === "cd")?.words[1]?.replace(/^\.\/?/, "") ?? "";
   const checking = acting.filter((step) => checkOf(step, folder));
@@ -116,8 +117,11 @@ const opening = ({ shown }: Run): string =>
     .slice(0, /\b(?:install|add|get|run)\b/.test(shown) ? 3 : 2)
     .join(" ");
 
+const isCutShort = ({ result, event }: Run): boolean => result === "unknown" && event.exit === null && !event.output;
+
 export function supersedes(later: Run, earlier: Run): boolean {
-  if (later.index <= earlier.index) return false;
+  // One that was cut short says nothing new.
+  if (later.index <= earlier.index || (isCutShort(later) && !isCutShort(earlier))) return false;
   if (earlier.checks.length === 0)
     return (
       later.shown === earlier.shown ||
@@ -126,20 +130,16 @@ export function supersedes(later: Run, earlier: Run): boolean {
   return earlier.checks.every((check) => later.checks.some((other) => covers(other, check)));
 }
 
-/** The runs that no later one has replaced. */
-export const standing = (runs: Run[]): Run[] =>
-  runs.filter((run, at) => !runs.slice(at + 1).some((later) => supersedes(later, run)));
-
 /** What changed on disk after a run, in words. */
 export function changesAfter({ index }: Run, events: readonly Recorded[]): string | undefined {
   const later = events.slice(index + 1);
   const files = [...new Set(later.flatMap((event) => (event.kind === "edit" ? event.paths : [])))];
   if (files.length > 2) return plural(files.length, "file");
   if (files.length > 0) return files.map((path) => path.replace(/.*\//, "")).join(" and ");
-  const rewrites = later.some(
-    (event) => event.kind === "command" && stepsOf(event.command).some(({ text }) => REWRITES.test(text)),
+  const wasRewritten = later.some(
+    (event) => event.kind === "command" && stepsOf(event.command).some(rewrites),
   );
-  return rewrites ? "files" : undefined;
+  return wasRewritten ? "files" : undefined;
 }
 
 export function describeRun({ shown, result, detail, isMasked, event: { exit, output } }: Run): string {

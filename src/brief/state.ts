@@ -3,13 +3,16 @@ import { dirname } from "node:path/posix";
 import { clip, oneLine } from "../events/clip.ts";
 import { ofKind, type Recorded, type Todo } from "../events/event.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
-import { changesAfter, describeRun, type Run } from "./runs.ts";
+import { changesAfter, describeRun, type Run, supersedes } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 
 const FILES_IN_FULL = 8;
 const FOLDER_MAX_BYTES = 300;
+const RECENT_TURNS = 2;
+const OVERTAKING_RUNS = 2;
 const CHECKS_SHOWN = 6;
 const LAST_COMMANDS_SHOWN = 2;
+const FUTILE_COMMANDS_SHOWN = 3;
 const OPEN_TODOS_SHOWN = 12;
 
 /** Keeps these lines after the git state and in their own order. */
@@ -32,7 +35,7 @@ export function fileLines(events: readonly Recorded[]): Candidate[] {
         order: ORDER.files + 1 + at,
         group: -1,
         lead: "Changed earlier:",
-        weight: 2.5 * 0.9 ** at,
+        weight: 5 * 0.85 ** at,
         text: clip(
           paths
             .map((path, index) => (index === 0 ? path : path.slice(folder === "." ? 0 : folder.length + 1)))
@@ -44,15 +47,23 @@ export function fileLines(events: readonly Recorded[]): Candidate[] {
   ];
 }
 
-/** A narrow check from turns ago says little once others of its kind have run. */
-function isOvertaken(run: Run, runs: Run[], events: readonly Recorded[]): boolean {
+/** A check from turns ago says little once the files have changed and others of its kind have run. */
+function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRecent: boolean): boolean {
   const kinds = run.checks.map(({ kind }) => kind);
-  const later = runs.filter(
-    ({ index, checks }) => index > run.index && checks.some(({ kind }) => kinds.includes(kind)),
-  );
+  const later = after.filter(({ checks }) => checks.some(({ kind }) => kinds.includes(kind)));
+  if (run.result === "unknown") return later.length > 0 || (!isRecent && after.length > OVERTAKING_RUNS);
   const isNarrow = run.checks.every(({ selectors }) => selectors.length > 0);
-  if (run.result === "unknown") return later.length > 0;
-  return later.length >= (isNarrow ? 2 : run.result === "failed" ? 3 : 9) && changesAfter(run, events) !== undefined;
+  const passedSince = later.some(({ result, checks }) => result === "passed" && (isNarrow || checks.some(({ selectors }) => selectors.length === 0)));
+  return ((!isRecent && passedSince) || ((isNarrow || !isRecent) && later.length > OVERTAKING_RUNS)) && changesAfter(run, events) !== undefined;
+}
+
+/** The runs whose results still stand. */
+export function standing(runs: Run[], events: readonly Recorded[], turns: Turn[]): Run[] {
+  const recent = new Set(turns.slice(-RECENT_TURNS).flatMap((turn) => turn.events));
+  return runs.filter((run, at) => {
+    const after = runs.slice(at + 1);
+    return !after.some((later) => supersedes(later, run)) && !isOvertaken(run, after, events, recent.has(run.event));
+  });
 }
 
 /** `runs` are those that still stand. */
@@ -65,10 +76,10 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
     weight,
   });
 
-  const checks = runs.filter((run) => run.checks.length > 0 && !isOvertaken(run, runs, events)).reverse();
+  const checks = runs.filter((run) => run.checks.length > 0).reverse();
   const checkLines = checks.slice(0, CHECKS_SHOWN).map((run, at) => {
     const changed = changesAfter(run, events);
-    const text = describeRun(run) + (changed ? `. Not run again since ${changed} changed.` : "");
+    const text = changed ? `${describeRun(run).replace(/\.$/, "")}. Not run again since ${changed} changed.` : describeRun(run);
     const isLatestOfKind = !checks.slice(0, at).some((later) => later.checks[0]?.kind === run.checks[0]?.kind);
     return line(run, text, (isLatestOfKind && at < 3) || (run.result === "failed" && at < 4) ? ESSENTIAL : 3);
   });
@@ -83,10 +94,10 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
     if (run.result === "failed") {
       return latest.includes(run) && last?.ending !== "done"
         ? line(run, describeRun(run), ESSENTIAL)
-        : line(run, describeRun(run), isRecent ? 3 : 0.5, "failed");
+        : line(run, isRecent ? describeRun(run) : `In an earlier turn, ${describeRun(run)}`, isRecent ? 8 : 1.2, "failed");
     }
     if (!latest.includes(run) || /\bgit (?:commit|push)/.test(run.shown)) return [];
-    const printed = clip(oneLine(run.event.output.split("\n").at(-1) ?? ""), 120);
+    const printed = clip(oneLine(run.event.output.split("\n").at(-1) ?? "").replace(/^\(.*no output\)$/, ""), 120);
     return line(
       run,
       run.event.exit === null && !printed ? describeRun(run) : `Ran \`${run.shown}\`${printed && `: ${printed}`}`,
@@ -94,6 +105,18 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
     );
   });
   return [...checkLines, ...otherLines];
+}
+
+/** What was done about a failure that stands, between its first sighting and its last. */
+export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefined): Candidate[] {
+  const runs = allRuns.filter(({ event, shown }) => last?.events.includes(event) && !/^(?:git|gh) /.test(shown));
+  const failure = failures.findLast(({ result, detail }) => result === "failed" && detail !== "");
+  const first = runs.find(({ result, detail }) => result === "failed" && detail === failure?.detail);
+  if (!failure || !first) return [];
+  const tried = runs.filter(({ index, result, shown }) => index > first.index && index < failure.index && result !== "failed" && shown !== failure.shown);
+  const commands = [...new Set(tried.map(({ shown }) => `\`${shown}\``))].slice(-FUTILE_COMMANDS_SHOWN);
+  const text = `Running ${commands.join(", ")} did not help: \`${failure.shown}\` still failed the same way.`;
+  return commands.length > 0 ? [{ section: "failed", order: ORDER.runs + failure.index + 0.5, weight: 8, text }] : [];
 }
 
 /** The to-do list as it last stood. */

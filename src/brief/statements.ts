@@ -1,6 +1,6 @@
 // Cuts an agent's Markdown into statements that can each be quoted alone.
 import { byteLength } from "../events/clip.ts";
-import { introduces, thoughtsOf } from "./sentences.ts";
+import { endsInQuestion, introduces, thoughtsOf } from "./sentences.ts";
 import { after, hasNoWords } from "./words.ts";
 
 const INLINE_CODE_MAX_BYTES = 140;
@@ -25,7 +25,7 @@ const RULE = /^[\s|:=*_─-]*$/;
 /** Emphasis and link targets cost bytes and say nothing. Code is left as it is. */
 const plain = (text: string): string =>
   text
-    .replace(/\[([^\]\n]{1,200})\]\(([^)\s]{1,400})\)/g, (_, label: string, target: string) =>
+    .replace(/\[([^\]\n]{1,200})\]\( ?([^)\s]{1,400}) ?\)/g, (_, label: string, target: string) =>
       target.startsWith("http") && target !== label ? `${label} (${target})` : label,
     )
     .replace(/(`[^`]*`)|\*\*/g, "$1")
@@ -38,7 +38,11 @@ function proseLines(markdown: string): string[] {
   let code: string[] | undefined;
   for (const line of markdown.split("\n")) {
     if (!/^\s*(?:```|~~~)/.test(line)) {
-      if (line.trim()) (code ?? lines).push(code ? line.trim() : line.trimEnd());
+      const last = lines.at(-1) ?? "";
+      // "Committed as:" and the short line after it are one statement.
+      const completes = !code && introduces(last) && !ITEM.test(line) && !/^\s*(?:$|[|#]|\*\*)/.test(line) && byteLength(line) <= INLINE_CODE_MAX_BYTES;
+      if (completes) lines[lines.length - 1] = `${last} ${plain(line)}`;
+      else if (line.trim()) (code ?? lines).push(code ? line.trim() : line.trimEnd());
       continue;
     }
     if (code) {
@@ -60,6 +64,24 @@ const cellsOf = (row: string): string =>
     .map(plain)
     .filter(Boolean)
     .join(" — ");
+
+/** Part of a short list would read as all of it. */
+function withShortListsWhole(statements: Statement[]): Statement[] {
+  const asks = statements.some(({ text }) => endsInQuestion(text));
+  const lists: Statement[][] = [];
+  for (const statement of statements) {
+    const list = lists.at(-1);
+    if (statement.lead && list?.[0]?.lead === statement.lead) list.push(statement);
+    else lists.push([statement]);
+  }
+  return lists.flatMap((list) => {
+    const [first] = list;
+    const text = list.map((item, at) => (at < list.length - 1 ? item.text.replace(/[.;。]$/, "") : item.text)).join("; ");
+    // Options are told apart, so that the user's pick can be kept and the rest dropped.
+    const isWhole = first && list.length > 1 && byteLength(text) <= ITEM_MAX_BYTES && !(list.some(({ label }) => label) && asks);
+    return isWhole ? [{ ...first, label: undefined, text }] : list;
+  });
+}
 
 export function statementsOf(markdown: string): Statement[] {
   const statements: Statement[] = [];
@@ -106,5 +128,5 @@ export function statementsOf(markdown: string): Statement[] {
       lead = isLead ? last : undefined;
     }
   }
-  return statements;
+  return withShortListsWhole(statements);
 }

@@ -8,6 +8,8 @@ import { hasNoWords, says, without } from "./words.ts";
 
 const SHORT_REPLY_MAX_BYTES = 45;
 const CONTEXT_MAX_BYTES = 260;
+/** What a "yes" or a "/commit" adds to the age of the turns before it. */
+const MINOR_TURN_AGE = 0.3;
 const CHOICE =
   /^(?:(?:option|go with|let's (?:do|go with)|do|方案|案) ?)?\(?([a-h1-9])\)?(?:案|番)?(?: ?(?:please|で|でお願いします|にします|吧))?[.。!！]?$/i;
 
@@ -31,6 +33,8 @@ export interface Turn {
   closing?: Recorded & { kind: "reply" };
   /** The closing reply's statements, less any options that the next request turned down. */
   statements: Statement[];
+  /** 0 for the last turn, and 1 more for each later one that asked for something new. */
+  age: number;
   /** `open` when it simply breaks off. */
   ending: StopReason | "open";
 }
@@ -101,7 +105,7 @@ function close(turn: Turn): void {
 
 export function turnsOf(events: readonly Recorded[]): Turn[] {
   const turns: Turn[] = [];
-  let turn: Turn = { events: [], statements: [], ending: "open" };
+  let turn: Turn = { age: 0, events: [], statements: [], ending: "open" };
   const finish = (): void => {
     close(turn);
     if (turn.request || turn.events.some(isWork)) turns.push(turn);
@@ -112,10 +116,14 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     else if (onlyContinues(event.text) && turn.request) turn.events.push(event);
     else {
       finish();
-      turn = { request: requestOf(event.text, turns.at(-1)), events: [], statements: [], ending: "open" };
+      turn = { age: 0, request: requestOf(event.text, turns.at(-1)), events: [], statements: [], ending: "open" };
     }
   }
   finish();
+  for (let at = turns.length - 2; at >= 0; at--) {
+    const [earlier, later] = turns.slice(at) as [Turn, Turn];
+    earlier.age = later.age + (later.request?.isSubstantive && later.events.some(isWork) ? 1 : MINOR_TURN_AGE);
+  }
   // A slash command that led to nothing was a slip of the keyboard.
   return turns.filter(
     ({ request, events: own }) =>

@@ -8,6 +8,7 @@ const MACHINE_LINE = new RegExp(
     /^\s*(?:[❯➜$%>│┃⎿⏺●✓✔✗╭╰┌└├]|\/\/|\/\*|@@|[+-]{3} |={3}|[+-] ?\d+ )/,
     /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn))/,
     /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/,
+    /^\s*[{[]{1,2}"|^.{0,20}\d\d:\d\d:\d\d|(?:\b[\w.]{1,30}=\S{1,80} ){2}\w{1,30}=|[\u2800-\u28ff\ue000-\uf8ff]/,
     /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/,
     /^['"]?[/~]\S*\/.*\.\w{2,4}['"]?$/,
   ]
@@ -31,7 +32,9 @@ export function readPrompt(text: string): Prompt {
       pasted.push(...part.split("\n"));
       continue;
     }
-    for (const block of part.split(/\n\s*\n/)) {
+    const blocks = part.trim().split(/\n\s*\n/);
+    let inOutput = false;
+    for (const [number, block] of blocks.entries()) {
       const lines = block
         .replace(/\[Image #\d+\] ?/g, "")
         .split("\n")
@@ -40,9 +43,12 @@ export function readPrompt(text: string): Prompt {
         (line) => MACHINE_LINE.test(line.slice(0, 400)) || FAILED_TEST.test(line) || TALLY.test(line),
       );
       // Output runs from its first such line to its last, and on through any short lines that follow.
-      const first = machine.indexOf(true);
+      // Output has blank lines of its own. What a person adds after it comes last.
+      const goesOn: boolean = inOutput && number < blocks.length - 1;
+      const first: number = goesOn ? 0 : machine.indexOf(true);
       let last = machine.lastIndexOf(true);
-      if (first >= 0 && lines.length - last > 2) last = lines.length - 1;
+      if (goesOn || (first >= 0 && lines.length - last > 2)) last = lines.length - 1;
+      inOutput = first >= 0 && last === lines.length - 1;
       for (const [at, line] of lines.entries())
         (first >= 0 && at >= first && at <= last ? pasted : typed).push(line.trim());
     }

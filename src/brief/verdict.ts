@@ -19,7 +19,8 @@ export interface Verdict {
 /** Runners that count each package or binary by itself. */
 function countOf(tallies: string[]): string {
   const packages = tallies.filter((line) => /^ok\s/.test(line)).length;
-  if (packages > 1) return "every package ok";
+  // The excerpt of a long listing has only its end.
+  if (packages > 1) return `${packages}${packages >= 10 || tallies.join("").length > 700 ? "+" : ""} packages ok`;
   const binaries = tallies.flatMap((line) => /^test result: ok\. (\d+)/.exec(line)?.[1] ?? []);
   if (binaries.length > 1) return `${binaries.reduce((sum, count) => sum + Number(count), 0)} passed`;
   const counts = tallies.filter((line) => /^\d+ (?:pass|fail)$|^[#ℹ] /.test(line));
@@ -28,14 +29,17 @@ function countOf(tallies: string[]): string {
 }
 
 export function errorLineOf(lines: string[]): string | undefined {
-  const prose = lines.filter((line) => !FAILED_TEST.test(line) && !TALLY.test(line));
+  // Noise can come before the failure. Where a runner marks it, its cause comes after.
+  const mark = lines.findIndex((line) => FAILED_TEST.test(line) || /^\d+ failing/.test(line));
+  const after = lines.slice(mark + 1);
+  const prose = (after.some((line) => CAUSE.test(line) && !FAILED_TEST.test(line)) ? after : lines).filter((line) => !FAILED_TEST.test(line) && !TALLY.test(line));
   const expectation = prose.filter((line) => /^(?:expected|received|actual|got|left|right)\b/i.test(line));
   if (expectation.length > 1) return expectation.slice(0, 2).join(", ");
   const causes = prose.filter((line) => CAUSE.test(line));
   return (
     causes.find((line) => DIAGNOSTIC.test(line) || TROUBLE.test(line)) ??
     causes[0] ??
-    prose.find((line) => TROUBLE.test(line))
+    prose.find((line) => TROUBLE.test(line) && !/ code E?\w+$/.test(line))
   );
 }
 

@@ -35,15 +35,21 @@ const CUES = {
   /** Opens a sentence without adding to it. */
   filler: {
     at: "start",
-    en: "(?:ok|okay|alright|perfect|great|excellent|good|done|fixed|nice|hm+|ah|oh|well|got it|agreed|found it|i see|you(?:'re| are) (?:absolutely )?(?:right|correct)|good (?:catch|point|question|idea))(?= ?[,.!:—–-]|$)",
+    en: "(?:ok|okay|alright|perfect|great|excellent|good|done|fixed|nice|yes|right|correct|all (?:clean|good|done)|hm+|ah|oh|well|got it|agreed|found it|i see|you(?:'re| are) (?:absolutely )?(?:right|correct)|good (?:catch|point|question|idea|instinct))(?= ?[,.!:—–-]|$)",
     ja: "(?:了解|承知|わかりました|なるほど|完璧)(?:です|しました)?(?=[。！、])",
     zh: "(?:好的|好|完美|没问题|沒問題|了解|太好了)(?=[。！，])",
   },
   /** The agent says what it is about to do. */
   intent: {
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
-    ja: "(?:し|み|見|調べ|確認し|進め|始め|直し|書き|読み)(?:ます|ましょう)ね?[。：:]?$|ていきます",
+    ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|み|見|調べ|進め|始め|直し|書き|読み)ます(?:ね)?[。：:]?$|ましょう[。：:]?$|ていきます",
     zh: "让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
+  },
+  /** What it is about to do is only to look. */
+  looking: {
+    en: "(?:let me|let's|i'll|i will|i'm|i am)(?: \\w+)? (?:check|read|inspect|look|run|rerun|verify|see|search|confirm|review|us)(?:n?ing|e)?",
+    ja: "(?:確認|調査)しま|調べま|見てみ",
+    zh: "看看|看一下|确认一下|確認一下|检查一下|檢查一下",
   },
   /** The agent offers more, or asks leave. */
   offer: {
@@ -53,29 +59,42 @@ const CUES = {
   },
   /** The user sets a bound, or corrects. */
   constraint: {
-    en: "don't|dont|do not|doesn't|does not|never|always|must|should(?:n't)?|only|no|not|instead|rather|without|stays?|keep|avoid|make sure|needs? to|ha(?:s|ve) to|can't|cannot|prefer|remember|stop|actually",
-    ja: "ないで|ません|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように|形式で",
+    en: "^no|(?<!\\bi )(?:don't|dont|do not)|never|always|must|should(?:n't)?|instead|rather|without|stays?|keep|avoid|make sure|prefer|remember|stop|only (?:use|want|need|support)|(?:i|we) (?:only |don't |do not |would )?want|, not|no need|, no",
+    ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止|应该|應該|保持|而不是|改用",
   },
+  /** A question that asks for work. */
+  request: {
+    en: "(?:can|could|would|will) (?:you|we)|please|how about",
+    ja: "ください|もらえ|くれ|ほしい|欲しい",
+    zh: "帮|幫|请|請|能不能|可以",
+  },
   decision: {
-    en: "decided|decision|chose|chosen|opted|went with|going with|settled on|instead of|rather than|(?:i|we)(?:'ll| will)? (?:kept|keep|left|use|used|switched)|deliberately|intentionally|on purpose|trade-?off",
-    ja: "ことにし|にしました|採用|方針|決定|決め|ではなく|代わりに|固まり",
-    zh: "决定|決定|采用|採用|选择|選擇|改用|而不是|而非",
+    en: "decided|(?:i|we) chose|opted|went with|going with|settled on|(?:i|we) (?:kept|left|switched)|we(?:'ll| will) (?:use|keep|go with)|deliberately|intentionally|on purpose|^decision",
+    ja: "ことにし|にしました|を採用|方針[はで]|に決定|に決め",
+    zh: "决定|決定|采用|採用|选择了|選擇了|改用",
+  },
+  contrast: { en: "instead of|rather than", ja: "ではなく|代わりに", zh: "而不是|而非" },
+  /** Speaks of what might be, not of what is. */
+  hypothetical: {
+    en: "would(?!n't)|could(?!n't| not)|might|consider|i'd|^if|maybe|perhaps|likely|probably|should (?:be|now|get|make|work)",
+    ja: "かもしれ|はず|としたら",
+    zh: "也许|也許|或许|或許|假如|如果",
   },
   reason: {
-    en: "because|since|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why",
+    en: "because|since|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why|(?:that|this|which) (?:keeps|avoids|prevents)",
     ja: "ため|ので|原因|理由|問題は|せいで|判明",
     zh: "因为|因為|由于|由於|原因|所以|导致|導致|问题是|問題是|问题在|問題在|发现|發現",
   },
   /** An approach that was given up, or a wall that was met. */
   deadEnd: {
-    en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:wo|would)(?:n't| not) (?:work|help)|(?:could|can)(?:n't|'t|not| not) (?:be )?(?:run|verify|verified|reach|reproduce|test|use)|unable to|not possible|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
+    en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) (?:be )?(?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|tried|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
     ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|制限|制約|既存の(?:問題|バグ)|断念|諦め",
     zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|限制|放弃|放棄",
   },
   /** Work that is still to do. */
   open: {
-    en: "still (?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
+    en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
     ja: "まだ|未(?:対応|実装|完了|確認|解決)|残り|残って|次[はにの]|あとで|後で|今後|必要があり",
     zh: "还没|還沒|尚未|还需|還需|还要|還要|剩下|下一步|待办|待辦|之后再|之後再|后续|後續",
   },
@@ -84,6 +103,11 @@ const CUES = {
     en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
     ja: "(?:テスト|ビルド|[Ll]int|チェック).{0,20}(?:パス|通り|通っ|通過|成功)|問題なし",
     zh: "通过|通過|全过|全過",
+  },
+  admission: {
+    en: "(?<!\\b(?:no|0|zero|previously) )fail(?:s|ed|ing|ures?)?|except|(?:not|n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
+    ja: "失敗|通りません|通らな|以外",
+    zh: "失败|失敗|未通|没通|沒通|除了",
   },
   /** A claim about what is committed or pushed, which goes stale within a turn or two. */
   gitClaim: {

@@ -31,7 +31,7 @@ function circumstances(session: Session, { ending }: Outline, now: number): stri
     `${sourceOf(session, now)} (${isoMinute(session.worked_at)})`,
     ENDINGS[ending],
     !session.attended && "an unattended run",
-    session.ended_at === null && `not seen to close, quiet for ${duration(now - session.worked_at)}`,
+    session.ended_at === null && `not closed, quiet for ${duration(now - session.worked_at)}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -74,5 +74,5 @@ export const pointerMessage = ({ id, latest }: Thread, now: number): Omit<Messag
 /** Compaction keeps the gist of the work and loses the user's exact words. */
 export const reminderMessage = ({ lines }: Outline): Omit<Message, "notes"> => ({
   headline: "this session's goal and the user's words, from before compaction.",
-  lines: lines.filter(({ section, text }) => section === "goal" || section === "user" || text.startsWith("The user")),
+  lines: lines.filter(({ section, byUser }) => byUser && section !== "earlier"),
 });
