@@ -30,6 +30,10 @@ interface Setting {
   didWork: boolean;
   isOvertaken: boolean;
   isFailing: boolean;
+  /** Whether the user cut this turn short, or objected soon after it. */
+  isDisputed: boolean;
+  /** Whether a later reply that followed more work has said what is left to do. */
+  isRelisted: boolean;
   /** How many remarks follow it in its turn. */
   fromEnd: number;
   /** It is the first thing said after the request, where the agent restates or corrects its understanding. */
@@ -43,17 +47,18 @@ type Place = (statement: Statement, at: number, setting: Setting) => Placement;
 
 const recency = (age: number): number => 0.35 + 0.8 * 0.8 ** age;
 const isProposal = (text: string): boolean => endsInQuestion(text) || says("offer", text);
-const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean => [text, lead, heading].some((part) => says("open", part));
+const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean =>
+  [text, lead, heading].some((part) => says("open", part));
 
 /** A claim never outranks a recorded result. One that owns up to a failure is not a claim of success. */
 const isRefuted = (text: string, { isFailing }: Setting): boolean =>
   isFailing && says("passClaim", text) && !says("admission", text);
 
-function sectionByCue({ text }: Statement, { didWork }: Setting): "failed" | "decided" | undefined {
+function sectionByCue({ text }: Statement, { didWork, isDisputed }: Setting): "failed" | "decided" | undefined {
   if (isProposal(text) || says("hypothetical", text)) return undefined;
   if (says("deadEnd", text)) return "failed";
   const weighsOptions = didWork && says("contrast", text) && says("reason", text);
-  return says("decision", text) || weighsOptions ? "decided" : undefined;
+  return !isDisputed && (says("decision", text) || weighsOptions) ? "decided" : undefined;
 }
 
 const placeLastReply: Place = (statement, at, setting) => {
@@ -70,12 +75,17 @@ const placeEarlierReply: Place = (statement, at, setting) => {
   if (isProposal(text) || isProposal(lead) || /[A-Z]/.test(label) || says("intent", text)) return undefined;
   if (isRefuted(text, setting)) return undefined;
   // State comes from the record, so a claim is kept only for what else it says.
-  const claimTerms = says("gitClaim", `${lead} ${text}`) ? 3 * TELLING_TERMS_MIN : says("passClaim", text) ? TELLING_TERMS_MIN : 0;
+  const claimTerms = says("gitClaim", `${lead} ${text}`)
+    ? 3 * TELLING_TERMS_MIN
+    : says("passClaim", text)
+      ? TELLING_TERMS_MIN
+      : 0;
   if (isOvertaken && topicOf(text).size <= claimTerms) return undefined;
   // A reply says what matters first, and a report of work outlasts a discussion.
   const weight = recency(age) * (didWork ? 1.3 : 1) * (0.7 + 0.6 * 0.6 ** at);
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
+  if (isOpen(statement) && statement.lead && setting.isRelisted) return undefined;
   if (isOpen(statement)) return ["earlier", 0.8 + weight];
   return ["earlier", (says("reason", text) ? 0.9 + weight : weight) * (says("hypothetical", text) ? 0.5 : 1)];
 };
@@ -102,14 +112,24 @@ const placeRemark: Place = (statement, at, setting) => {
   return ["earlier", nearness * (explains ? 1.1 : setting.isFirst ? 0.7 : turn.closing ? 0.4 : 0.6)];
 };
 
-const placePlan: Place = ({ text }, _, { age }) => (isProposal(text) ? undefined : ["plan", 0.6 + 1.6 * 0.5 ** age]);
+/** Of a plan that was carried out, only the reasons and the bounds still matter. */
+const placePlan =
+  (isCarriedOut: boolean): Place =>
+  ({ text }, _, { age }) => {
+    const lasts = says("reason", text) || says("constraint", text) || says("decision", text);
+    return isProposal(text) || (isCarriedOut && !lasts) ? undefined : ["plan", (lasts ? 1 : 0.6) + 1.4 * 0.5 ** age];
+  };
 
 const placeHandover: Place = (statement, at, setting) =>
-  setting.age > 1 ? placeEarlierReply(statement, at, setting) : [says("open", statement.heading ?? "") ? "next" : "last", ESSENTIAL];
+  setting.age > 1
+    ? placeEarlierReply(statement, at, setting)
+    : [says("open", statement.heading ?? "") ? "next" : "last", ESSENTIAL];
 
 /** Once the agent has replied, it has passed on what mattered. */
 const placeReport: Place = ({ text }, at, { turn, age }) =>
-  at >= REPORT_STATEMENTS_READ || (turn.closing && age > 0) || says("intent", text) || isProposal(text) ? undefined : ["earlier", recency(age) * (turn.closing ? 0.5 : 0.9)];
+  at >= REPORT_STATEMENTS_READ || (turn.closing && age > 0) || says("intent", text) || isProposal(text)
+    ? undefined
+    : ["earlier", recency(age) * (turn.closing ? 0.5 : 0.9)];
 
 /** A summary matters most when the events that it stands for are not on record. */
 const placeSummary =
@@ -144,37 +164,54 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       weight: leans ? weight * 0.6 : weight,
       text: clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       lead: statement.lead,
-      source: SOURCES[event.kind] ?? (section === "plan" ? planStatus(setting) : section === "last" ? undefined : "Agent:"),
+      source:
+        SOURCES[event.kind] ?? (section === "plan" ? planStatus(setting) : section === "last" ? undefined : "Agent:"),
     };
   });
 }
 
-export function agentLines(turns: Turn[], { isFailing, mended }: Results): Candidate[] {
+export function agentLines(turns: Turn[], { isFailing, mended }: Results, turnsRead = TURNS_READ): Candidate[] {
   const events = turns.flatMap((turn) => turn.events);
   const plan = events.findLast(({ kind }) => kind === "plan");
   const summary = events.findLast(({ kind }) => kind === "compaction");
   const worked = turns.map((turn) => changedFiles(turn.events).length > 0);
 
-  const commits = ({ events: own }: Turn) => own.some((event) => event.kind === "command" && event.command.includes("git commit"));
+  const commits = ({ events: own }: Turn) =>
+    own.some((event) => event.kind === "command" && event.command.includes("git commit"));
   const lastChange = turns.findLastIndex((turn, index) => worked[index] || commits(turn));
+
+  const lastListing = turns.findLastIndex(
+    ({ statements }, index) => worked[index] && statements.some((statement) => statement.lead && isOpen(statement)),
+  );
+  const objects = turns.map(({ request }) => says("objection", request?.thoughts[0] ?? ""));
 
   function placeFor(event: Recorded, next: Recorded | undefined, { turn, age }: Setting): Place | undefined {
     if (event === turn.closing) return age === 0 ? placeLastReply : placeEarlierReply;
     // A reply to which the user said "continue" closed a turn of its own.
     if (event.kind === "reply" && !event.interim && next?.kind === "prompt") return placeEarlierReply;
-    if (event === plan) return placePlan;
+    if (event === plan)
+      return placePlan(turns.some((later, index) => later.age <= age && later.ending === "done" && worked[index]));
     if (event === summary) return placeSummary(event === events.find(({ kind }) => kind !== "start"));
     return { reply: placeRemark, report: placeReport, handover: placeHandover }[event.kind as string];
   }
 
   return turns.flatMap((turn, index) => {
     const { age } = turn;
-    const standing = { turn, age, isFailing, didWork: worked[index] ?? false, isOvertaken: index < lastChange };
+    const standing = {
+      turn,
+      age,
+      isFailing,
+      didWork: worked[index] ?? false,
+      isOvertaken: index < lastChange,
+      isDisputed: (age > 0 && turn.ending === "interrupted") || objects.slice(index + 1, index + 3).includes(true),
+      isRelisted: index < lastListing,
+    };
     let fromEnd = turn.events.filter(({ kind }) => kind === "reply").length;
-    return (age < TURNS_READ ? turn.events : []).flatMap((event, position) => {
+    return (age < turnsRead ? turn.events : []).flatMap((event, position) => {
       if (event.kind === "reply") fromEnd--;
       const before = turn.events[position - 1];
-      const failure = before && mended.has(before) ? "mended" : before?.kind === "command" && before.exit ? "standing" : undefined;
+      const failure =
+        before && mended.has(before) ? "mended" : before?.kind === "command" && before.exit ? "standing" : undefined;
       const setting: Setting = { ...standing, fromEnd, failure, isFirst: position === 0 };
       const place = placeFor(event, turn.events[position + 1], setting);
       return place && "text" in event ? linesOf(event, place, groupAt(index, position + 1), setting) : [];

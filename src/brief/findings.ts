@@ -1,11 +1,13 @@
 // What the wiki keeps of a session, by the same extraction as the brief.
 import type { Recorded } from "../events/event.ts";
+import { agentLines } from "./agent-lines.ts";
 import { gitLines } from "./git-state.ts";
 import { layOut } from "./layout.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import { outlineOf } from "./outline.ts";
 import { type Run, runsOf, supersedes } from "./runs.ts";
 import { statementsOf } from "./statements.ts";
-import { changedFiles } from "./turns.ts";
+import { changedFiles, turnsOf } from "./turns.ts";
+import { userLines } from "./user-lines.ts";
 import { errorLineOf } from "./verdict.ts";
 import { says } from "./words.ts";
 
@@ -14,27 +16,21 @@ const SUMMARY_MAX_BYTES = 8000;
 const FIX_MAX_FILES = 4;
 const FIX_MAX_COMMANDS = 3;
 
-const outlines = new WeakMap<readonly Recorded[], Outline>();
-
-function outlineOnce(events: readonly Recorded[]): Outline {
-  const outline = outlines.get(events) ?? outlineOf(events);
-  outlines.set(events, outline);
-  return outline;
-}
-
 /** The sections of the session's brief, as Markdown. */
 export function sessionSummary(events: readonly Recorded[]): string {
-  const { lines, git } = outlineOnce(events);
+  const { lines, git } = outlineOf(events);
   const history = gitLines(git, undefined, 0).map((text, order) => ({ section: "state" as const, text, order }));
   return layOut([...history, ...lines], SUMMARY_MAX_BYTES).text.replace(/\n## /g, "\n\n## ");
 }
 
 /** What the user chose, and what the agent said it had settled on, oldest first. */
-export const decisionsOf = (events: readonly Recorded[]): string[] =>
-  outlineOnce(events)
-    .lines.filter(({ section }) => section === "decided")
-    .sort((a, b) => (a.group ?? a.order) - (b.group ?? b.order))
+export function decisionsOf(events: readonly Recorded[]): string[] {
+  const turns = turnsOf(events);
+  return [...userLines(turns), ...agentLines(turns, { isFailing: false, mended: new Set() }, turns.length)]
+    .filter(({ section }) => section === "decided")
+    .sort((a, b) => Number(a.group) - Number(b.group))
     .map(({ lead, text }) => (lead ? `${lead} ${text}` : text));
+}
 
 /** An error, and what made it go away. */
 export interface Gotcha {

@@ -27,17 +27,23 @@ function relativeTo(roots: RegExp, event: Recorded): Recorded {
 
 export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): Outline {
   const anyRoot = new RegExp(`(?:${roots.map(RegExp.escape).join("|")})(?:(/)(?=[\\w.])|(?![\\w/-]))`, "g");
-  const events = roots.length > 0 && roots.every((root) => root.length > 1) ? recorded.map((event) => relativeTo(anyRoot, event)) : recorded;
+  const events =
+    roots.length > 0 && roots.every((root) => root.length > 1)
+      ? recorded.map((event) => relativeTo(anyRoot, event))
+      : recorded;
   const turns = turnsOf(events);
   const last = turns.at(-1);
   const runs = runsOf(events);
   const current = standing(runs, events, turns);
-  const mended = new Set<Recorded>(runs.filter((run) => run.result === "failed" && !current.includes(run)).map(({ event }) => event));
+  const mended = new Set<Recorded>(
+    runs.filter((run) => run.result === "failed" && !current.includes(run)).map(({ event }) => event),
+  );
   const isFailing = current.some(({ result, checks }) => result === "failed" && checks.length > 0);
   const candidates = [
     ...userLines(turns),
     ...runLines(current, events, last),
-    ...futileLines(current, runs, last), ...fileLines(events),
+    ...futileLines(current, runs, last),
+    ...fileLines(events),
     ...todoLines(events, turns),
     ...agentLines(turns, { isFailing, mended }),
   ];

@@ -58,13 +58,25 @@ const withoutRedirections = (words: string[]): string[] =>
 
 function checkOf(step: Step, folder: string): Check | undefined {
   const words = withoutRedirections([programOf(step), ...step.words.slice(1)]);
-  if (/^(?:git|gh|sed|perl|chmod|curl|gofmt)$/.test(words[0] ?? "") || rewrites(step) ||
+  if (
+    /^(?:git|gh|sed|perl|chmod|curl|gofmt)$/.test(words[0] ?? "") ||
+    rewrites(step) ||
     words.some((word) => /^(?:install|add|i|-e|-c)$/.test(word) && words[0] !== "mvn")
   )
     return undefined;
   for (const [at, word] of words.slice(0, 5).entries()) {
     const kind = (Object.keys(KINDS) as Kind[]).find(
-      (name) => !word.startsWith("-") && KINDS[name].test(at === 0 ? (step.words[0] ?? "").split("/").slice(-2).join("/").replace(/^(?:\.|\.?bin)\//, "") : word.replace(/.*\//, "")),
+      (name) =>
+        !word.startsWith("-") &&
+        KINDS[name].test(
+          at === 0
+            ? (step.words[0] ?? "")
+                .split("/")
+                .slice(-2)
+                .join("/")
+                .replace(/^(?:\.|\.?bin)\//, "")
+            : word.replace(/.*\//, ""),
+        ),
     );
     if (!kind) continue;
     const selectors = words.slice(at + 1).filter((rest) => !/^-|^(?:\.\/\.\.\.|\.|run|\d+\w?)$/.test(rest));
@@ -122,6 +134,8 @@ const isCutShort = ({ result, event }: Run): boolean => result === "unknown" && 
 export function supersedes(later: Run, earlier: Run): boolean {
   // One that was cut short says nothing new.
   if (later.index <= earlier.index || (isCutShort(later) && !isCutShort(earlier))) return false;
+  const concludes = /\bgit (?:commit|\w+ --(?:continue|abort))/.test(later.shown) && later.result === "passed";
+  if (concludes && earlier.detail.includes("CONFLICT")) return true;
   if (earlier.checks.length === 0)
     return (
       later.shown === earlier.shown ||
@@ -136,9 +150,7 @@ export function changesAfter({ index }: Run, events: readonly Recorded[]): strin
   const files = [...new Set(later.flatMap((event) => (event.kind === "edit" ? event.paths : [])))];
   if (files.length > 2) return plural(files.length, "file");
   if (files.length > 0) return files.map((path) => path.replace(/.*\//, "")).join(" and ");
-  const wasRewritten = later.some(
-    (event) => event.kind === "command" && stepsOf(event.command).some(rewrites),
-  );
+  const wasRewritten = later.some((event) => event.kind === "command" && stepsOf(event.command).some(rewrites));
   return wasRewritten ? "files" : undefined;
 }
 

@@ -53,8 +53,13 @@ function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRece
   const later = after.filter(({ checks }) => checks.some(({ kind }) => kinds.includes(kind)));
   if (run.result === "unknown") return later.length > 0 || (!isRecent && after.length > OVERTAKING_RUNS);
   const isNarrow = run.checks.every(({ selectors }) => selectors.length > 0);
-  const passedSince = later.some(({ result, checks }) => result === "passed" && (isNarrow || checks.some(({ selectors }) => selectors.length === 0)));
-  return ((!isRecent && passedSince) || ((isNarrow || !isRecent) && later.length > OVERTAKING_RUNS)) && changesAfter(run, events) !== undefined;
+  const passedSince = later.some(
+    ({ result, checks }) => result === "passed" && (isNarrow || checks.some(({ selectors }) => selectors.length === 0)),
+  );
+  return (
+    ((!isRecent && passedSince) || ((isNarrow || !isRecent) && later.length > OVERTAKING_RUNS)) &&
+    changesAfter(run, events) !== undefined
+  );
 }
 
 /** The runs whose results still stand. */
@@ -79,7 +84,9 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
   const checks = runs.filter((run) => run.checks.length > 0).reverse();
   const checkLines = checks.slice(0, CHECKS_SHOWN).map((run, at) => {
     const changed = changesAfter(run, events);
-    const text = changed ? `${describeRun(run).replace(/\.$/, "")}. Not run again since ${changed} changed.` : describeRun(run);
+    const text = changed
+      ? `${describeRun(run).replace(/\.$/, "")}. Not run again since ${changed} changed.`
+      : describeRun(run);
     const isLatestOfKind = !checks.slice(0, at).some((later) => later.checks[0]?.kind === run.checks[0]?.kind);
     return line(run, text, (isLatestOfKind && at < 3) || (run.result === "failed" && at < 4) ? ESSENTIAL : 3);
   });
@@ -92,9 +99,17 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
   const otherLines = others.flatMap((run) => {
     const isRecent = inLastTurn.has(run.event);
     if (run.result === "failed") {
+      // A slip in an earlier turn was got round some other way. A package or a release that failed is worth knowing.
+      if (!isRecent && !/\b(?:install|add|get|download|upgrade|update|publish|deploy|push|migrate)\b/.test(run.shown))
+        return [];
       return latest.includes(run) && last?.ending !== "done"
         ? line(run, describeRun(run), ESSENTIAL)
-        : line(run, isRecent ? describeRun(run) : `In an earlier turn, ${describeRun(run)}`, isRecent ? 8 : 1.2, "failed");
+        : line(
+            run,
+            isRecent ? describeRun(run) : `In an earlier turn, ${describeRun(run)}`,
+            isRecent ? 8 : 1.2,
+            "failed",
+          );
     }
     if (!latest.includes(run) || /\bgit (?:commit|push)/.test(run.shown)) return [];
     const printed = clip(oneLine(run.event.output.split("\n").at(-1) ?? "").replace(/^\(.*no output\)$/, ""), 120);
@@ -113,7 +128,10 @@ export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefi
   const failure = failures.findLast(({ result, detail }) => result === "failed" && detail !== "");
   const first = runs.find(({ result, detail }) => result === "failed" && detail === failure?.detail);
   if (!failure || !first) return [];
-  const tried = runs.filter(({ index, result, shown }) => index > first.index && index < failure.index && result !== "failed" && shown !== failure.shown);
+  const tried = runs.filter(
+    ({ index, result, shown }) =>
+      index > first.index && index < failure.index && result !== "failed" && shown !== failure.shown,
+  );
   const commands = [...new Set(tried.map(({ shown }) => `\`${shown}\``))].slice(-FUTILE_COMMANDS_SHOWN);
   const text = `Running ${commands.join(", ")} did not help: \`${failure.shown}\` still failed the same way.`;
   return commands.length > 0 ? [{ section: "failed", order: ORDER.runs + failure.index + 0.5, weight: 8, text }] : [];
@@ -138,9 +156,15 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const since = turns.slice(turns.findLastIndex((turn) => ofKind(turn.events, "todos").length > 0) + 1);
   if (since.filter((turn) => turn.ending === "done" && turn.request?.isSubstantive).length > 2) return [];
   const todos = todosOf(events);
+  const changed = changedFiles(events.slice(events.findLastIndex(({ kind }) => kind === "todos"))).length;
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_TODOS_SHOWN);
   const done = todos.filter(({ status }) => status === "done");
-  const lead = since.length > 0 || turns.at(-1)?.ending === "done" ? "Not ticked off on its to-do list:" : "To do:";
+  const lead =
+    since.length > 0 || turns.at(-1)?.ending === "done"
+      ? "Not ticked off on its to-do list:"
+      : changed > 1
+        ? `To do, as listed before ${changed} files changed:`
+        : "To do:";
   return [
     ...open.map(
       ({ text, status }, order): Candidate => ({

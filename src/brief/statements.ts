@@ -40,7 +40,12 @@ function proseLines(markdown: string): string[] {
     if (!/^\s*(?:```|~~~)/.test(line)) {
       const last = lines.at(-1) ?? "";
       // "Committed as:" and the short line after it are one statement.
-      const completes = !code && introduces(last) && !ITEM.test(line) && !/^\s*(?:$|[|#]|\*\*)/.test(line) && byteLength(line) <= INLINE_CODE_MAX_BYTES;
+      const completes =
+        !code &&
+        introduces(last) &&
+        !ITEM.test(line) &&
+        !/^\s*(?:$|[|#]|\*\*)/.test(line) &&
+        byteLength(line) <= INLINE_CODE_MAX_BYTES;
       if (completes) lines[lines.length - 1] = `${last} ${plain(line)}`;
       else if (line.trim()) (code ?? lines).push(code ? line.trim() : line.trimEnd());
       continue;
@@ -76,9 +81,12 @@ function withShortListsWhole(statements: Statement[]): Statement[] {
   }
   return lists.flatMap((list) => {
     const [first] = list;
-    const text = list.map((item, at) => (at < list.length - 1 ? item.text.replace(/[.;。]$/, "") : item.text)).join("; ");
+    const text = list
+      .map((item, at) => (at < list.length - 1 ? item.text.replace(/[.;。]$/, "") : item.text))
+      .join("; ");
     // Options are told apart, so that the user's pick can be kept and the rest dropped.
-    const isWhole = first && list.length > 1 && byteLength(text) <= ITEM_MAX_BYTES && !(list.some(({ label }) => label) && asks);
+    const isWhole =
+      first && list.length > 1 && byteLength(text) <= ITEM_MAX_BYTES && !(list.some(({ label }) => label) && asks);
     return isWhole ? [{ ...first, label: undefined, text }] : list;
   });
 }

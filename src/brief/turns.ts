@@ -75,7 +75,9 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
   const isShort =
     words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
   const opensWithAssent = says("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
-  const proposal = agrees || isShort || opensWithAssent ? proposalOf(statements) : undefined;
+  const offered = proposalOf(statements);
+  // Short words after a mere offer are as likely to be a new request.
+  const proposal = agrees || opensWithAssent || (isShort && endsInQuestion(offered ?? "")) ? offered : undefined;
   const inReplyTo = proposal ?? (agrees ? statements.findLast(({ lead }) => !lead)?.text : undefined);
   return {
     thoughts,

@@ -75,9 +75,18 @@ function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
   const { choice, inReplyTo } = turn.request ?? {};
   const line = { byUser: true, group: groupAt(index, 0), order: 0 } as const;
   if (choice) {
-    return [{ ...line, section: "decided", weight: 4.5, text: `The user${inReplyTo ? `, asked "${inReplyTo}",` : ""} picked ${choice}` }];
+    return [
+      {
+        ...line,
+        section: "decided",
+        weight: 4.5,
+        text: `The user${inReplyTo ? `, asked "${inReplyTo}",` : ""} picked ${choice}`,
+      },
+    ];
   }
-  return inReplyTo ? [{ ...line, section: "earlier", source: "User:", weight: weightOf("", age) * 0.5, text: quoted(turn) }] : [];
+  return inReplyTo
+    ? [{ ...line, section: "earlier", source: "User:", weight: weightOf("", age) * 0.5, text: quoted(turn) }]
+    : [];
 }
 
 const answerLines = ({ events }: Turn, index: number): Candidate[] =>
@@ -91,7 +100,14 @@ const answerLines = ({ events }: Turn, index: number): Candidate[] =>
   }));
 
 /** The thoughts of a request from number `from` on. One that sets a rule is "said"; any other was asked along the way. */
-function spokenLines(request: Request, index: number, age: number, from: number, rules: string[], withdrawn: string[]): Candidate[] {
+function spokenLines(
+  request: Request,
+  index: number,
+  age: number,
+  from: number,
+  rules: string[],
+  withdrawn: string[],
+): Candidate[] {
   const kept = request.thoughts.slice(from).filter((thought) => !withdrawn.some((rule) => thought.includes(rule)));
   const said = kept.map((thought) => clip(after("filler", thought), THOUGHT_MAX_BYTES)).filter(Boolean);
   const isRule = (thought: string): boolean => rules.some((rule) => thought.includes(rule));
@@ -101,7 +117,10 @@ function spokenLines(request: Request, index: number, age: number, from: number,
   const units = isShort && said.length > 0 ? [said] : said.map((thought) => [thought]);
   if (units.length === 0 && request.gist && from === 0) units.push([]);
   return units.map((unit, at) => {
-    const weight = Math.max(weightOf("?", age) * 0.5, ...unit.map((thought) => (isRule(thought) ? 10 : weightOf(thought, from > 0 ? 0 : age))));
+    const weight = Math.max(
+      weightOf("?", age) * 0.5,
+      ...unit.map((thought) => (isRule(thought) ? 10 : weightOf(thought, from > 0 ? 0 : age))),
+    );
     return {
       section: isSaid ? "user" : "earlier",
       source: isSaid ? undefined : isDocument ? "User, at length:" : "User:",
@@ -109,7 +128,10 @@ function spokenLines(request: Request, index: number, age: number, from: number,
       group: groupAt(index, 0),
       order: at,
       // The middle of a very long prompt is more likely pasted than typed.
-      weight: isDocument && age > 0 ? Math.min(weight, weightOf("", age)) * (at < 2 || at === units.length - 1 ? 1 : 0.5) : weight,
+      weight:
+        isDocument && age > 0
+          ? Math.min(weight, weightOf("", age)) * (at < 2 || at === units.length - 1 ? 1 : 0.5)
+          : weight,
       text: (joined(unit) + (at === units.length - 1 && from === 0 ? contextOf(request) : "")).trim(),
     };
   });
@@ -118,7 +140,9 @@ function spokenLines(request: Request, index: number, age: number, from: number,
 export function userLines(turns: Turn[]): Candidate[] {
   const latest = turns.findLast((turn) => turn.request);
   const first = turns.find((turn) => turn.request?.isSubstantive);
-  const current = turns.findLast((turn) => turn.request?.isSubstantive && turn.request.thoughts.length > 0 && !turn.request.inReplyTo);
+  const current = turns.findLast(
+    (turn) => turn.request?.isSubstantive && turn.request.thoughts.length > 0 && !turn.request.inReplyTo,
+  );
   const goal = (turn: Turn, order: number, label: string): Candidate => ({
     section: "goal",
     byUser: true,
@@ -127,19 +151,25 @@ export function userLines(turns: Turn[]): Candidate[] {
     text: `${label}: ${quoted(turn)}`,
   });
   const lines: Candidate[] = [];
-  if (latest) lines.push(goal(latest, 2, `${turns.length > 1 ? "Latest request" : "Request"} (${ENDINGS[latest.ending]})`));
-  if (first && first !== latest) lines.push(goal(first, 0, `First request${first.ending === "done" ? " (answered)" : ""}`));
+  if (latest)
+    lines.push(goal(latest, 2, `${turns.length > 1 ? "Latest request" : "Request"} (${ENDINGS[latest.ending]})`));
+  if (first && first !== latest)
+    lines.push(goal(first, 0, `First request${first.ending === "done" ? " (answered)" : ""}`));
   if (current && current !== latest && current !== first) lines.push(goal(current, 1, "Later"));
 
   const touched = new Set<string>();
-  const newFiles = turns.map(({ events }) => changedFiles(events).filter((path) => !touched.has(path) && touched.add(path)).length);
+  const newFiles = turns.map(
+    ({ events }) => changedFiles(events).filter((path) => !touched.has(path) && touched.add(path)).length,
+  );
   const rules = turns.map((turn) => lastingStatements(turn.request?.thoughts.join("\n") ?? ""));
   for (const [index, turn] of turns.entries()) {
     const { request, age } = turn;
     const own = rules[index] ?? [];
     lines.push(...answerLines(turn, index));
     if (request?.isSubstantive) {
-      const withdrawn = own.filter((rule) => rules.slice(index + 1).some((later) => later.some((other) => contradicts(other, rule))));
+      const withdrawn = own.filter((rule) =>
+        rules.slice(index + 1).some((later) => later.some((other) => contradicts(other, rule))),
+      );
       const quotedInGoal = [latest, first, current].includes(turn) ? Math.max(1, openingOf(request).length) : 0;
       // A request that opened up new files began a task, and explains the turns that follow it.
       const reach = 1 + Math.min(NEW_FILES_COUNTED, newFiles[index] ?? 0) * 0.5;

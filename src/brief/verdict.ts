@@ -8,6 +8,9 @@ const DETAIL_MAX_BYTES = 200;
 const FAILED_TALLY = /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL/;
 const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: /;
 
+/** Stamped with a time or a process id: something that the program under test logged. */
+const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;
+
 export type Result = "passed" | "failed" | "unknown";
 
 export interface Verdict {
@@ -30,16 +33,23 @@ function countOf(tallies: string[]): string {
 
 export function errorLineOf(lines: string[]): string | undefined {
   // Noise can come before the failure. Where a runner marks it, its cause comes after.
-  const mark = lines.findIndex((line) => FAILED_TEST.test(line) || /^\d+ failing/.test(line));
+  const mark = Math.max(
+    ...[FAILED_TEST, /^\d+ failing/].map((pattern) => lines.findIndex((line) => pattern.test(line))),
+  );
   const after = lines.slice(mark + 1);
-  const prose = (after.some((line) => CAUSE.test(line) && !FAILED_TEST.test(line)) ? after : lines).filter((line) => !FAILED_TEST.test(line) && !TALLY.test(line));
+  const prose = (after.some((line) => CAUSE.test(line) && !FAILED_TEST.test(line)) ? after : lines).filter(
+    (line) => !FAILED_TEST.test(line) && !TALLY.test(line),
+  );
   const expectation = prose.filter((line) => /^(?:expected|received|actual|got|left|right)\b/i.test(line));
   if (expectation.length > 1) return expectation.slice(0, 2).join(", ");
-  const causes = prose.filter((line) => CAUSE.test(line));
+  // A compiler's first error explains the rest, and so does a test's. Otherwise the fatal one comes last.
+  const causes = prose.filter((line) => CAUSE.test(line) && !LOG_LINE.test(line));
+  const ordered = mark >= 0 && !causes.some((line) => /^\w+\.go:\d+: /.test(line)) ? causes : causes.toReversed();
   return (
-    causes.find((line) => DIAGNOSTIC.test(line) || TROUBLE.test(line)) ??
-    causes[0] ??
-    prose.find((line) => TROUBLE.test(line) && !/ code E?\w+$/.test(line))
+    causes.find((line) => DIAGNOSTIC.test(line)) ??
+    ordered.find((line) => TROUBLE.test(line) || /Error|Exception|expect|\bwant\b/.test(line)) ??
+    ordered[0] ??
+    prose.find((line) => TROUBLE.test(line) && !LOG_LINE.test(line) && !/ code E?\w+$/.test(line))
   );
 }
 
@@ -55,7 +65,11 @@ function failureOf(lines: string[], tallies: string[]): string {
     (name, index) => !tests.some((other, at) => at !== index && other.includes(name) && (other !== name || at < index)),
   );
   const count = tallies.findLast((line) => FAILED_TALLY.test(line) && !line.startsWith("FAIL"));
-  const error = errorLineOf(lines) ?? (named.length === 0 && !count ? lines.at(-1) : undefined);
+  const isBlind = count && named.length === 0 && !/error|issue|problem/i.test(count);
+  // Beside a count of failed tests that names none, an error line may be any noise from the run.
+  const error =
+    (isBlind ? errorLineOf(lines.filter((line) => /assert|expect/i.test(line))) : errorLineOf(lines)) ??
+    (named.length === 0 && !count ? lines.at(-1) : undefined);
   const parts = [named.slice(0, 3).join(", "), error && !named.some((name) => name.includes(error)) ? error : ""];
   const told = parts
     .filter(Boolean)

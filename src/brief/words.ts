@@ -63,6 +63,13 @@ const CUES = {
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止|应该|應該|保持|而不是|改用",
   },
+  /** A prompt that turns down what the agent has just said or done. */
+  objection: {
+    at: "start",
+    en: "no|nope|wait|stop|actually|don't|that's (?:not|wrong)|revert|undo|never ?mind",
+    ja: "いや|いいえ|違|ちが|待って|やっぱり",
+    zh: "不对|不對|不是|不要|等等|还是|還是",
+  },
   /** A question that asks for work. */
   request: {
     en: "(?:can|could|would|will) (?:you|we)|please|how about",
@@ -88,7 +95,7 @@ const CUES = {
   },
   /** An approach that was given up, or a wall that was met. */
   deadEnd: {
-    en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) (?:be )?(?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|tried|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
+    en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|tried|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
     ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|制限|制約|既存の(?:問題|バグ)|断念|諦め",
     zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|限制|放弃|放棄",
   },

@@ -20,12 +20,16 @@ export function excerpt(
     .split("\n")
     .map((line) => line.trim().slice(0, LINE_MAX_BYTES + 1))
     .filter(Boolean);
+  // Mocha marks a failing test with nothing but a number, and gives the causes after its count.
+  const mochaCount = lines.findIndex((line) => /^\d+ failing/.test(line));
+  for (let index = 0; index < mochaCount; index++) lines[index] = (lines[index] ?? "").replace(/^\d+\) /, "✗ ");
   const chosen = new Map<number, string>();
   let room = EXCERPT_MAX_BYTES;
-  const take = (count: number, from: "start" | "end", pattern?: RegExp): void => {
+  const take = (count: number, from: number | "end", pattern?: RegExp): void => {
     for (let step = 0, left = count; step < lines.length && left > 0; step++) {
-      const index = from === "start" ? step : lines.length - 1 - step;
-      const line = lines[index] ?? "";
+      const index = from !== "end" ? from + step : lines.length - 1 - step;
+      const line = lines[index];
+      if (line === undefined) return;
       if (pattern ? !pattern.test(line) : SOURCE_LINE.test(line)) continue;
       if (pattern !== TALLY && pattern !== FAILED_TEST && SOURCE_LINE.test(line)) continue;
       left--;
@@ -36,15 +40,26 @@ export function excerpt(
     }
   };
 
-  take(3, "start", FAILED_TEST);
+  take(3, 0, FAILED_TEST);
   const failed = exit !== 0 || chosen.size > 0;
   take(2, "end", TALLY);
-  if (!printedFiles) take(4, "start", CAUSE);
+  if (!printedFiles && chosen.size > 0)
+    take(
+      2,
+      Math.max(
+        mochaCount,
+        lines.findIndex((line) => FAILED_TEST.test(line)),
+        0,
+      ),
+      CAUSE,
+    );
+  if (!printedFiles) take(1, "end", CAUSE);
+  if (!printedFiles) take(4, 0, CAUSE);
   else if (failed) take(1, "end", /^[\w.-]+: .*(?:No such file|not found|denied)/);
   take(3, "end", VERSION_CONTROL);
   take(12, "end", TALLY);
   if (!printedFiles) {
-    if (failed) take(2, "start", TROUBLE);
+    if (failed) take(2, 0, TROUBLE);
     take(CLOSING_LINES, "end");
   }
   return [...chosen]

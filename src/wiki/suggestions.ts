@@ -1,6 +1,6 @@
 // What a session suggests for the wiki that is too much of a guess to write unasked. Pure.
 import { decisionsOf } from "../brief/findings.ts";
-import { runsOf, standing } from "../brief/runs.ts";
+import { runsOf, supersedes } from "../brief/runs.ts";
 import { isQuestion } from "../brief/sentences.ts";
 import { lastingStatements } from "../brief/standing.ts";
 import { turnsOf } from "../brief/turns.ts";
@@ -43,10 +43,12 @@ const constraintsOf = (events: readonly Recorded[]): string[] =>
     .map((thought) => after("filler", thought));
 
 function passedChecks(events: readonly Recorded[]): Suggestion[] {
-  const whole = standing(runsOf(events)).filter(
-    ({ result, checks }) =>
-      result === "passed" && checks.length > 0 && checks.every(({ selectors }) => selectors.length === 0),
-  );
+  const whole = runsOf(events)
+    .filter((run, _, runs) => !runs.some((later) => supersedes(later, run)))
+    .filter(
+      ({ result, checks }) =>
+        result === "passed" && checks.length > 0 && checks.every(({ selectors }) => selectors.length === 0),
+    );
   if (whole.length === 0) return [];
   return [
     {
