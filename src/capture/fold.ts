@@ -9,6 +9,7 @@ import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
 import { appendEvents, eventRow, RANK } from "../store/append.ts";
 import { batches, type Store, write } from "../store/store.ts";
+import type { Pause } from "./pauses.ts";
 import { ensureSession } from "./sessions.ts";
 import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
 import { admitRows } from "./store-gate.ts";
@@ -67,7 +68,13 @@ function readRecord(store: Store, host: Host, name: string): Spooled[] {
   return [];
 }
 
-async function foldSession(store: Store, host: Host, records: Spooled[]): Promise<string | undefined> {
+/** Stores records of one session. A hook has heeded the pauses already. */
+export async function foldSession(
+  store: Store,
+  host: Host,
+  records: Spooled[],
+  pauses?: Pause[],
+): Promise<string | undefined> {
   const [first] = records;
   if (!first) return undefined;
   const attended = records.findLast((record) => record.attended !== undefined)?.attended;
@@ -78,7 +85,7 @@ async function foldSession(store: Store, host: Host, records: Spooled[]): Promis
       return eventRow({ id: idOf(name, index), session_id, at, position: null, rank }, event, callId);
     }),
   );
-  const rows = await admitRows(store, { sessionId: session_id, startedAt: first.at, project: first }, seen);
+  const rows = await admitRows(store, { sessionId: session_id, startedAt: first.at, project: first, pauses }, seen);
   if (rows.length === 0) return undefined;
   await ensureSession(store, host, { ...first, attended });
   await appendEvents(store, session_id, rows);
@@ -96,7 +103,6 @@ async function foldSession(store: Store, host: Host, records: Spooled[]): Promis
 export async function foldSpool(store: Store, host: Host, isOverdue: () => boolean): Promise<Set<string>> {
   const heardFrom = new Set<string>();
   for (const names of batches(spooledNames(host))) {
-    if (isOverdue()) break;
     const records = names.flatMap((name) => readRecord(store, host, name)).sort((a, b) => a.at - b.at);
     await write(store, async (locked) => {
       for (const ofSession of Map.groupBy(records, ({ agent, vendorId }) => `${agent} ${vendorId}`).values()) {
@@ -105,6 +111,7 @@ export async function foldSpool(store: Store, host: Host, isOverdue: () => boole
       }
     });
     if (!store.isSnapshot) for (const { name } of records) rmSync(dataPath(host, "spool", name), { force: true });
+    if (isOverdue()) break;
   }
   return heardFrom;
 }

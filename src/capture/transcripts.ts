@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { agentNamed } from "../agents/table.ts";
 import type { Header } from "../agents/transcript.ts";
 import { idOf } from "../events/ids.ts";
-import { messageOf } from "../host/failure.ts";
+import { codeOf, messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
 import { appendEvents, type EventRow, eventRow, RANK } from "../store/append.ts";
@@ -129,6 +129,7 @@ export async function catchUp(store: Store, host: Host, sessionIds: string[], is
     try {
       if (!bookmark?.includes(`"${stampOf(path)}"`)) await readTranscript(store, host, { path, agent }, isOverdue);
     } catch (error) {
+      if (codeOf(error).startsWith("SQLITE_")) throw error;
       logProblem(host, `Could not read ${path}: ${messageOf(error)}`);
     }
   }

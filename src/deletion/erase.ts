@@ -31,6 +31,7 @@ async function eraseSession(store: Store, id: string, erased: Erased): Promise<v
   await db.deleteFrom("transcripts").where("session_id", "=", id).execute();
   await db.deleteFrom("indexed_sessions").where("session_id", "=", id).execute();
   await db.deleteFrom("proposals").where("session_id", "=", id).execute();
+  await db.deleteFrom("fixes").where("session_id", "=", id).execute();
   await db.deleteFrom("chores").where("session_id", "=", id).execute();
   await db.deleteFrom("claims").where("source_id", "=", id).execute();
   await db.deleteFrom("claims").where("receiver_id", "=", id).execute();

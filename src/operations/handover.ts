@@ -4,13 +4,12 @@ import { agentNamed } from "../agents/table.ts";
 import { endsInQuestion } from "../brief/sentences.ts";
 import { gateAt } from "../capture/gate.ts";
 import { spool } from "../capture/spool.ts";
-import { oneLine } from "../events/clip.ts";
-import type { Event } from "../events/event.ts";
 import { idOf, randomId, shortId } from "../events/ids.ts";
 import { MINUTE_MS } from "../events/wording.ts";
 import { claim } from "../handoff/claims.ts";
 import { threadOutline } from "../handoff/compose.ts";
 import { briefOf, situationIn } from "../handoff/deliver.ts";
+import { handoverEvents } from "../handoff/handover.ts";
 import { offerAtStart, type Situation } from "../handoff/offer.ts";
 import { byPrecedence, type Thread, threadEvents } from "../handoff/threads.ts";
 import { markUpToDate } from "../handoff/windows.ts";
@@ -78,18 +77,9 @@ export const beginHandoff = operation({
     const context = await pointedAt(given, input);
     const { host, store } = context;
     const gate = await gateAt(host, host.cwd);
-    const section = (heading: string, lines: string[]) =>
-      lines.length > 0 ? [`## ${heading}`, ...lines.map((line) => `- ${oneLine(line)}`)] : [];
-    const text = [
-      input.summary,
-      ...section("Next steps", input.next_steps),
-      ...section("Remaining questions", input.open_questions),
-    ].join("\n");
-    const seen: Event[] = [
-      { kind: "edit", paths: input.files_touched },
-      { kind: "handover", text },
-    ];
-    const sightings = seen.flatMap((event) => gate.admit(event) ?? []).map((event) => ({ event }));
+    const sightings = handoverEvents(input)
+      .flatMap((event) => gate.admit(event) ?? [])
+      .map((event) => ({ event }));
     if (sightings.length === 0 || gate.pauses.some(({ to }) => to === null)) {
       throw new Failure("forbidden", "Capture is off or paused here, so nothing was written.");
     }

@@ -7,6 +7,7 @@ import { messageOf } from "../host/failure.ts";
 import { locate, type Place } from "../projects/locate.ts";
 import { findWorkplace } from "../projects/registry.ts";
 import type { Context } from "./context.ts";
+import { type BroughtOver, importOriginal } from "./import-original.ts";
 import { operation } from "./operation.ts";
 import { refresh } from "./refresh.ts";
 import { settle } from "./settle.ts";
@@ -53,9 +54,11 @@ export const importTranscripts = operation({
   input: z.object({
     files: z.array(z.string()).default([]).describe("Read these transcripts instead"),
     all: z.boolean().default(false).describe("Read every project's"),
+    from_ai_memory: z.string().optional().describe("Instead, bring over this data directory of the Rust ai-memory"),
   }),
-  async run(context, { files, all }): Promise<Imported> {
+  async run(context, { files, all, from_ai_memory }): Promise<Imported | BroughtOver> {
     await refresh(context);
+    if (from_ai_memory !== undefined) return importOriginal(context, resolve(context.host.cwd, from_ai_memory));
     const paths = files.map((file) => resolve(context.host.cwd, file));
     const found = await (paths.length > 0
       ? describeTranscripts(paths)

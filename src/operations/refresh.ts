@@ -8,7 +8,7 @@ import type { Context } from "./context.ts";
 /** A session that was killed, or hit a limit, has the rest of its story only in its transcript. */
 const LATEST_SESSIONS_WATCHED = 20;
 
-async function readOwnFiles({ host, store }: Context, isOverdue: () => boolean): Promise<void> {
+async function readOwnFiles({ host, store }: Context, isOverdue: () => boolean): Promise<string[]> {
   await replayJournal(store, host);
   const heardFrom = await foldSpool(store, host, isOverdue);
   const latest = await store.db
@@ -18,12 +18,14 @@ async function readOwnFiles({ host, store }: Context, isOverdue: () => boolean):
     .orderBy("started_at", "desc")
     .limit(LATEST_SESSIONS_WATCHED)
     .execute();
-  await catchUp(store, host, [...heardFrom, ...latest.map(({ id }) => id)], isOverdue);
+  const watched = [...heardFrom, ...latest.map(({ id }) => id)];
+  await catchUp(store, host, watched, isOverdue);
+  return watched;
 }
 
 /** Brings the store up to date with the spool and the transcripts: all that a brief needs, and no more. */
 export async function refresh(context: Context, isOverdue: () => boolean = () => false): Promise<void> {
   const { store } = context;
-  if (store.dialect === "sqlite" && !store.user) await readOwnFiles(context, isOverdue);
-  await doChores(store, "digest", digestSession);
+  const watched = store.dialect === "sqlite" && !store.user ? await readOwnFiles(context, isOverdue) : [];
+  await doChores(store, "digest", digestSession, isOverdue, watched);
 }

@@ -10,12 +10,13 @@ export async function addChores({ db }: Store, sessionId: string, kinds: readonl
     .execute();
 }
 
-/** Does one kind of chore for each session that has it due, oldest first, until `isOverdue` says to stop. */
+/** Does one kind of chore for each session that has it due, oldest first, until `isOverdue` says to do only the `urgent`. */
 export async function doChores(
   store: Store,
   kind: Chore,
   chore: (store: Store, session: Session) => Promise<void>,
   isOverdue: () => boolean = () => false,
+  urgent: readonly string[] = [],
 ): Promise<void> {
   const due = await store.db
     .selectFrom("chores")
@@ -27,7 +28,7 @@ export async function doChores(
     .orderBy("started_at")
     .execute();
   for (const { session_id } of due) {
-    if (isOverdue()) return;
+    if (isOverdue() && !urgent.includes(session_id)) continue;
     await write(store, async (locked) => {
       const { db } = locked;
       const struck = await db

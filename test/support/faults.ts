@@ -133,18 +133,27 @@ export async function sessionsLeaveNothing(sessions: number) {
   expect(await leftovers(world)).toEqual([]);
 }
 
-/** Imports a transcript of this many commands, each with this much output. */
+/** Imports a transcript of this many commands, each with this much output. Linux only. */
 export async function importCosts(commands: number, outputBytes: number) {
   const world = new World();
   const transcript = new ClaudeTranscript(world).prompt("Build every package.");
   const output = "compiling a module of the package\n".repeat(outputBytes / 34);
   for (const index of range(commands)) transcript.shell(`make -C packages/p${index} build`, `${output}built p${index}`);
   const child = world.spawn(["import", transcript.path, "--json"]);
+  // The peak that `wait` reports starts from the parent's.
+  let memoryBytes = 0;
+  while (child.exitCode === null && child.signalCode === null) {
+    const status = await Bun.file(`/proc/${child.pid}/status`)
+      .text()
+      .catch(() => "");
+    memoryBytes = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024 || memoryBytes;
+    await Bun.sleep(10);
+  }
+  expect(memoryBytes).toBeGreaterThan(0);
   expect(JSON.parse(await child.stdout.text())).toMatchObject({ events: commands + 1 });
-  await child.exited;
   const costs = {
     transcriptBytes: Bun.file(transcript.path).size,
-    memoryBytes: Number(child.resourceUsage()?.maxRSS),
+    memoryBytes,
     storeBytes: Bun.file(join(world.dataDir, "memory.db")).size,
   };
   rmSync(transcript.path);

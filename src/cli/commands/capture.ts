@@ -2,20 +2,26 @@ import type { Command } from "commander";
 import { plural } from "../../events/wording.ts";
 import { messageOf } from "../../host/failure.ts";
 import { logProblem } from "../../host/problems.ts";
-import { importTranscripts } from "../../operations/import.ts";
+import { type Imported, importTranscripts } from "../../operations/import.ts";
+import type { BroughtOver } from "../../operations/import-original.ts";
 import { settle } from "../../operations/settle.ts";
 import { addCommand, hostOf, withContext } from "../command.ts";
+
+function summaryOf(result: Imported | BroughtOver): string {
+  if ("pages" in result) {
+    const { sessions, handoffs, pages } = result;
+    return `Brought over ${plural(pages, "page")}, ${plural(sessions, "session")} and ${plural(handoffs, "open handoff")}.`;
+  }
+  const { transcripts, events, unreadable } = result;
+  return transcripts === 0
+    ? "Found no transcripts. `--all` looks for every project's, and files can be named."
+    : `Read ${plural(transcripts - unreadable.length, "transcript")}: ${plural(events, "new event")}.`;
+}
 
 export function addCaptureCommands(program: Command): void {
   addCommand(program, importTranscripts, {
     positional: ["files"],
-    show: ({ transcripts, events, unreadable }) =>
-      transcripts === 0
-        ? "Found no transcripts. `--all` looks for every project's, and files can be named."
-        : [
-            `Read ${plural(transcripts - unreadable.length, "transcript")}: ${plural(events, "new event")}.`,
-            ...unreadable.map((reason) => `Could not read ${reason}`),
-          ].join("\n"),
+    show: (result) => [summaryOf(result), ...result.unreadable.map((reason) => `Could not read ${reason}`)].join("\n"),
     failed: ({ unreadable }) => unreadable.length > 0,
   });
 
