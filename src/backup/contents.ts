@@ -7,7 +7,7 @@ import { addToJournal, deletionsIn } from "../deletion/apply.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
-import { damageIn, openSqlite } from "../store/sqlite.ts";
+import { damageIn, isDamage, openSqlite } from "../store/sqlite.ts";
 import type { Store } from "../store/store.ts";
 import { queueAllPages } from "../wiki/folders.ts";
 import type { Files } from "./archive.ts";
@@ -47,10 +47,10 @@ export async function stage(staged: Host, files: Files): Promise<void> {
   const isWiki = (name: string): boolean => name.startsWith(`${nameOf(staged, dataPath(staged, "wiki"))}/`);
   for (const [name, bytes] of files) if (!isWiki(name)) put(staged, name, bytes);
   if (!existsSync(dataPath(staged, "database"))) throw new Failure("invalid", "The backup holds no store.");
-  const store = await openSqlite(staged);
+  const damaged = new Failure("invalid", "The store in the backup is damaged. Nothing was changed.");
+  const store = await openSqlite(staged).catch((error: unknown) => Promise.reject(isDamage(error) ? damaged : error));
   try {
-    const damage = await damageIn(store);
-    if (damage) throw new Failure("invalid", `The store in the backup is damaged: ${damage}`);
+    if (await damageIn(store)) throw damaged;
     const { db } = store;
     const mirrored = await db
       .selectFrom("page_files")

@@ -46,7 +46,7 @@ export const SECRET_RULES: SecretRule[] = [
   {
     // The body of a key whose first line was cut off.
     hints: ["-----end "],
-    pattern: String.raw`(?:^|\n)(?<secret>(?:[A-Za-z0-9+/=]{40,}\n)+(?:[A-Za-z0-9+/=]{1,39}\n)?)`,
+    pattern: String.raw`(?:^|[^A-Za-z0-9+/=])(?<secret>(?:[A-Za-z0-9+/=]{40,}\n)+(?:[A-Za-z0-9+/=]{1,39}\n)?)`,
   },
   prefixed("sk-", String.raw`[\w-]{20,}`, looksRandom),
   prefixed("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[A-Za-z0-9+/=]{16,}"),

@@ -1,0 +1,166 @@
+import { describe, expect, test } from "bun:test";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { DAY_MS } from "../src/events/wording.ts";
+import { MIGRATIONS } from "../src/store/schema.ts";
+import { STORE_VERSION } from "../src/store/migrate.ts";
+import { ClaudeTranscript } from "./support/claude-transcript.ts";
+import { World } from "./support/world.ts";
+
+/** One thing of each kind: from a transcript, from hooks alone, a note, a page, and an attachment. */
+function filled() {
+  const world = new World();
+  const transcript = new ClaudeTranscript(world).prompt("Add refresh tokens").tool("Write", { file_path: "src/auth.ts" });
+  transcript.hooks().prompt("Add refresh tokens");
+  world.session("codex").prompt("Tidy the wombat module");
+  world.ok(["remember", "Releases are on Tuesdays."]);
+  world.ok(["write-page", "--path", "notes/staging.md", "--body", "Staging is called quokka."]);
+  world.write(join(world.dataDir, "wiki/project/diagram.svg"), "<svg/>");
+  return world;
+}
+
+const database = (world: World) => join(world.dataDir, "memory.db");
+const found = (world: World, word: string) => world.ok(["search", word, "--project", "project"]);
+
+describe("backup and restore", () => {
+  test("carry everything to another machine, while hooks run", async () => {
+    const [world, other] = [filled(), new World()];
+    world.write(join(world.dataDir, "config.toml"), "[handoff]\nmax_bytes = 4000\n");
+    const backup = world.spawn(["backup", "--to", other.home, "--json"]);
+    const input = world.session().payload({ last_assistant_message: "Done." });
+    for (let count = 0; count < 5; count++) await world.spawn(["hook", "--event", "stop"], { input }).exited;
+    other.ok(["restore", "--from", JSON.parse(await backup.stdout.text()).path]);
+
+    expect(found(other, "wombat")).toContain("Tidy the wombat");
+    expect(other.ok(["notes", "--project", "project"])).toContain("Tuesdays");
+    for (const name of ["config.toml", "wiki/project/diagram.svg", "wiki/project/notes/staging.md"])
+      expect(readFileSync(join(other.dataDir, name), "utf8")).toBe(readFileSync(join(world.dataDir, name), "utf8"));
+    expect(other.sql("select 1 from page_versions where path = 'notes/staging.md'")).toHaveLength(1);
+  });
+
+  test("restore replaces only with --force, keeps what it replaces, and leaves the wiki's .git", () => {
+    const world = filled();
+    world.ok(["backup", "-o", "../b.tar.gz"]);
+    expect(world.run(["backup", "-o", "../b.tar.gz"]).stderr).toContain("already exists");
+    world.ok(["write-page", "--path", "notes/later.md", "--body", "Written later."]);
+    const head = world.write(join(world.dataDir, "wiki/.git/HEAD"), "ref: refs/heads/main");
+    expect(world.run(["restore", "-i", "../b.tar.gz"]).stderr).toContain("--force");
+    const { replaced } = world.json(["restore", "-i", "../b.tar.gz", "--force"]);
+    expect([world.run(["read-page", "--path", "notes/later.md"]).code, existsSync(head)]).toEqual([1, true]);
+    expect(world.ok(["read-page", "--path", "notes/later.md", "--data-dir", replaced])).toContain("Written later.");
+  });
+
+  test("an archive that is damaged, foreign or newer is refused, and nothing changes", async () => {
+    const world = filled();
+    const whole = readFileSync(world.json(["backup", "--to", world.home]).path);
+    const files = await new Bun.Archive(whole).files();
+    const contents = Object.fromEntries(await Promise.all([...files].map(async ([name, file]) => [name, await file.bytes()])));
+    const repacked = (changes: object) => new Bun.Archive({ ...contents, ...changes }).bytes();
+    const listing = (name: string) => ({
+      [name]: "junk",
+      "manifest.json": JSON.stringify({ version: 1, made_at: "", files: { [name]: Bun.SHA256.hash("junk", "hex") } }),
+    });
+    const before = readFileSync(database(world));
+    for (const [archive, reason] of [
+      [whole.subarray(0, whole.length / 2), "damaged"],
+      ["not an archive", "not an archive"],
+      [await repacked({ "memory.db": "junk" }), "memory.db in it is missing or damaged"],
+      [await repacked({ "manifest.json": '{"version": 2}' }), "newer"],
+      [await repacked({ "db/memory.sqlite": "" }), "--from-ai-memory"],
+      [await repacked(listing("memory.db")), "store in the backup"],
+      [await repacked(listing("wiki/../../outside")), "not a plain path"],
+    ] as const) {
+      const { code, stderr } = world.run(["restore", "--force", "--from", world.write("../bad.tar.gz", archive)]);
+      expect([code, stderr]).toEqual([1, expect.stringContaining(reason)]);
+    }
+    expect(readFileSync(database(world)).equals(before)).toBe(true);
+    expect(existsSync(join(world.dataDir, "replaced"))).toBe(false);
+  });
+});
+
+describe("doctor --repair", () => {
+  test("sets a destroyed store aside, and rebuilds from the wiki, the spool and the transcripts", () => {
+    const world = filled();
+    writeFileSync(database(world), "junk".repeat(2000));
+    world.session().shell("make spooled");
+    expect(world.run(["doctor"]).stdout).toContain("doctor --repair");
+    expect(world.run(["doctor", "--repair"]).stdout).toContain("is sound");
+    for (const word of ["quokka", "spooled", "refresh"]) expect(found(world, word)).toMatch(new RegExp(`\\w ${word}`));
+    const [aside = ""] = readdirSync(join(world.dataDir, "damaged"));
+    expect(readFileSync(join(world.dataDir, "damaged", aside, "memory.db"), "utf8")).toBe("junk".repeat(2000));
+  });
+
+  test("keeps every row that can still be read, on both sides of the damage", () => {
+    const world = filled();
+    const transcript = new ClaudeTranscript(world);
+    for (let step = 0; step < 300; step++) transcript.shell(`make target-${step}`);
+    world.ok(["import"]);
+    writeFileSync(transcript.path, "");
+    const bytes = readFileSync(database(world));
+    const page = Math.floor(bytes.indexOf('"make target-150"') / 4096) * 4096;
+    writeFileSync(database(world), bytes.fill(0xff, page, page + 4096));
+    expect(world.run(["doctor", "--repair"]).stdout).toContain("is sound");
+    const commands = world.sql("select body ->> 'command' as text from events where kind = 'command'").map(({ text }) => text);
+    expect(commands).toEqual(expect.arrayContaining(["make target-0", "make target-299"]));
+    expect(commands.length).toBeWithin(260, 300);
+    expect(world.ok(["notes"])).toContain("Tuesdays");
+    expect(found(world, "wombat")).toContain("Tidy the wombat");
+  });
+
+  test("leaves a sound store alone", () => {
+    const world = filled();
+    world.run(["doctor", "--repair"]);
+    expect(existsSync(join(world.dataDir, "damaged"))).toBe(false);
+  });
+});
+
+describe("formats", () => {
+  test.each(MIGRATIONS.map((_, index) => index + 1))("a data directory of version %d opens whole", async (version) => {
+    const world = new World();
+    await new Bun.Archive(readFileSync(join(import.meta.dir, `fixtures/stores/v${version}.tar.gz`))).extract(world.dataDir);
+    expect(world.json(["status"])).toMatchObject({ counts: { sessions: 1, observations: 4, notes: 1 }, problems: [] });
+    expect(world.ok(["notes", "--project", "project"])).toContain("Node 18");
+    expect(found(world, "認証")).toContain("decisions/auth.md");
+    expect(world.sql("select 1 from page_versions where path = 'decisions/auth.md'")).toHaveLength(2);
+    world.session("codex", { id: "purged" }).prompt("Tidy the wombat module");
+    expect(world.json(["status"]).counts.sessions).toBe(1);
+    expect(world.sql("select value from meta where key = 'version'")).toEqual([{ value: String(STORE_VERSION) }]);
+  });
+
+  test("a newer store is refused, not repaired, and hooks still spool", () => {
+    const world = filled();
+    world.sql("update meta set value = '99' where key = 'version'");
+    for (const args of [["status"], ["doctor", "--repair"]]) expect(world.run(args).stderr).toMatch(/format 99.*Upgrade/);
+    world.session().shell("make spooled");
+    expect([world.filesHolding("make spooled").length, existsSync(join(world.dataDir, "damaged"))]).toEqual([1, false]);
+  });
+
+  test("a newer spool record is refused and kept", () => {
+    const world = filled();
+    const record = world.write(join(world.dataDir, "spool/0.json"), '{"version": 99}');
+    expect([world.run(["status"]).stderr, existsSync(record)]).toEqual([expect.stringContaining("Upgrade"), true]);
+  });
+});
+
+describe("retention", () => {
+  function aged(laterSessions: number, env = {}) {
+    const world = new World();
+    const old = new ClaudeTranscript(world);
+    old.at = Date.now() - 400 * DAY_MS;
+    old.prompt("Add refresh tokens. This project doesn't run on Node 18.").tool("Write", { file_path: "src/auth.ts" });
+    for (let count = 0; count < laterSessions; count++) new ClaudeTranscript(world).prompt(`Task ${count}`);
+    world.ok(["import"], { env });
+    return { world, events: world.sql("select 1 from events where at < ?", old.at + 1).length };
+  }
+
+  test("drops raw events after a year, and keeps their session's page and notes", () => {
+    const { world, events } = aged(20);
+    expect(events).toBe(0);
+    expect(world.ok(["notes"])).toContain("Node 18");
+    expect(world.filesHolding("Add refresh tokens").filter((path) => path.endsWith(".md"))).not.toEqual([]);
+  });
+
+  test("drops nothing on the clock's word alone, or when it is turned off", () => {
+    expect([aged(1).events, aged(20, { AI_MEMORY_RETENTION__EVENT_DAYS: "0" }).events]).toEqual([2, 2]);
+  });
+});
