@@ -13,14 +13,16 @@ try {
   session.shell("npm test", "Tests: 1 failed, 2 passed", 1);
   world.session("codex", { id: "purged" }).prompt("Tidy the wombat module");
   world.ok(["purge-session", "purged", "--confirm"]);
-  for (const body of ["Auth is undecided.", "認証は Cognito."]) world.ok(["write-page", "--path", "decisions/auth.md", "--body", body]);
+  for (const body of ["Auth is undecided.", "認証は Cognito."])
+    world.ok(["write-page", "--path", "decisions/auth.md", "--body", body]);
   world.ok(["pause"]);
   world.ok(["resume"]);
   world.ok(["fold"]);
   session.shell("make spooled");
 
   const files: Record<string, Uint8Array> = {};
-  for (const name of new Bun.Glob("**/*").scanSync(world.dataDir)) files[name] = await Bun.file(join(world.dataDir, name)).bytes();
+  for (const name of new Bun.Glob("**/*").scanSync(world.dataDir))
+    files[name] = await Bun.file(join(world.dataDir, name)).bytes();
   const target = join(import.meta.dir, `../test/fixtures/stores/v${STORE_VERSION}.tar.gz`);
   await Bun.write(target, await new Bun.Archive(files, { compress: "gzip" }).bytes());
 } finally {

@@ -85,8 +85,15 @@ describe("purge-session", () => {
   test("asks first, and then removes the session for good, also from a fork's copy", () => {
     const { world, transcript } = told();
     transcript.fork().prompt("Now add a readiness probe");
-    expect(world.run(["purge-session", transcript.id])).toMatchObject({ code: 1, stderr: expect.stringContaining("--confirm") });
-    expect(world.json(["purge-session", transcript.id, "--confirm"])).toMatchObject({ sessions: 1, notes: 1, copies: [] });
+    expect(world.run(["purge-session", transcript.id])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("--confirm"),
+    });
+    expect(world.json(["purge-session", transcript.id, "--confirm"])).toMatchObject({
+      sessions: 1,
+      notes: 1,
+      copies: [],
+    });
     transcript.hooks().prompt("Still on zanzibar");
     transcript.prompt("Still on zanzibar");
     world.ok(["status"]);
@@ -144,7 +151,9 @@ describe("pause", () => {
     world.ok(["resume"]);
     transcript.summary("We spoke of zanzibar").prompt("After the pause").fork();
     staysGone(world);
-    expect(world.ok(["search", "pause"])).toMatch(/Before the pause[\s\S]*After the pause|After the pause[\s\S]*Before the pause/);
+    expect(world.ok(["search", "pause"])).toMatch(
+      /Before the pause[\s\S]*After the pause|After the pause[\s\S]*Before the pause/,
+    );
     expect(world.filesHolding("wombat")).not.toEqual([]);
   });
 
@@ -162,7 +171,9 @@ describe("pause", () => {
     const world = new World();
     world.ok(["pause"]);
     writeFileSync(join(world.dataDir, "pauses.json"), "[{");
-    const { stderr } = world.run(["hook", "--event", "user-prompt-submit"], { input: world.session().payload({ prompt: RULE }) });
+    const { stderr } = world.run(["hook", "--event", "user-prompt-submit"], {
+      input: world.session().payload({ prompt: RULE }),
+    });
     expect([stderr.includes("pauses.json is damaged"), world.filesHolding("zanzibar")]).toEqual([true, []]);
     rmSync(join(world.dataDir, "pauses.json"));
     world.session().prompt(RULE);

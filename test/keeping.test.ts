@@ -2,15 +2,17 @@ import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS } from "../src/events/wording.ts";
-import { MIGRATIONS } from "../src/store/schema.ts";
 import { STORE_VERSION } from "../src/store/migrate.ts";
+import { MIGRATIONS } from "../src/store/schema.ts";
 import { ClaudeTranscript } from "./support/claude-transcript.ts";
 import { World } from "./support/world.ts";
 
 /** One thing of each kind: from a transcript, from hooks alone, a note, a page, and an attachment. */
 function filled() {
   const world = new World();
-  const transcript = new ClaudeTranscript(world).prompt("Add refresh tokens").tool("Write", { file_path: "src/auth.ts" });
+  const transcript = new ClaudeTranscript(world)
+    .prompt("Add refresh tokens")
+    .tool("Write", { file_path: "src/auth.ts" });
   transcript.hooks().prompt("Add refresh tokens");
   world.session("codex").prompt("Tidy the wombat module");
   world.ok(["remember", "Releases are on Tuesdays."]);
@@ -54,7 +56,9 @@ describe("backup and restore", () => {
     const world = filled();
     const whole = readFileSync(world.json(["backup", "--to", world.home]).path);
     const files = await new Bun.Archive(whole).files();
-    const contents = Object.fromEntries(await Promise.all([...files].map(async ([name, file]) => [name, await file.bytes()])));
+    const contents = Object.fromEntries(
+      await Promise.all([...files].map(async ([name, file]) => [name, await file.bytes()])),
+    );
     const repacked = (changes: object) => new Bun.Archive({ ...contents, ...changes }).bytes();
     const listing = (name: string) => ({
       [name]: "junk",
@@ -100,7 +104,9 @@ describe("doctor --repair", () => {
     const page = Math.floor(bytes.indexOf('"make target-150"') / 4096) * 4096;
     writeFileSync(database(world), bytes.fill(0xff, page, page + 4096));
     expect(world.run(["doctor", "--repair"]).stdout).toContain("is sound");
-    const commands = world.sql("select body ->> 'command' as text from events where kind = 'command'").map(({ text }) => text);
+    const commands = world
+      .sql("select body ->> 'command' as text from events where kind = 'command'")
+      .map(({ text }) => text);
     expect(commands).toEqual(expect.arrayContaining(["make target-0", "make target-299"]));
     expect(commands.length).toBeWithin(260, 300);
     expect(world.ok(["notes"])).toContain("Tuesdays");
@@ -117,7 +123,9 @@ describe("doctor --repair", () => {
 describe("formats", () => {
   test.each(MIGRATIONS.map((_, index) => index + 1))("a data directory of version %d opens whole", async (version) => {
     const world = new World();
-    await new Bun.Archive(readFileSync(join(import.meta.dir, `fixtures/stores/v${version}.tar.gz`))).extract(world.dataDir);
+    await new Bun.Archive(readFileSync(join(import.meta.dir, `fixtures/stores/v${version}.tar.gz`))).extract(
+      world.dataDir,
+    );
     expect(world.json(["status"])).toMatchObject({ counts: { sessions: 1, observations: 4, notes: 1 }, problems: [] });
     expect(world.ok(["notes", "--project", "project"])).toContain("Node 18");
     expect(found(world, "認証")).toContain("decisions/auth.md");
@@ -130,7 +138,8 @@ describe("formats", () => {
   test("a newer store is refused, not repaired, and hooks still spool", () => {
     const world = filled();
     world.sql("update meta set value = '99' where key = 'version'");
-    for (const args of [["status"], ["doctor", "--repair"]]) expect(world.run(args).stderr).toMatch(/format 99.*Upgrade/);
+    for (const args of [["status"], ["doctor", "--repair"]])
+      expect(world.run(args).stderr).toMatch(/format 99.*Upgrade/);
     world.session().shell("make spooled");
     expect([world.filesHolding("make spooled").length, existsSync(join(world.dataDir, "damaged"))]).toEqual([1, false]);
   });

@@ -32,8 +32,13 @@ function original(world: World) {
       (${blob(30)}, ${blob(2)}, ${blob(10)}, 'claude-code', null, 'Tokens are issued.', '[]',
         '["Revoke them on logout"]', '["src/auth.ts"]', 'open', ${at(28)}),
       (${blob(31)}, ${blob(2)}, null, 'codex', null, 'Long since accepted.', null, null, null, 'accepted', ${at(9)});`);
-  const page = (project: number, path: string, text: string) => world.write(join(folder, "wiki", uuid(1), uuid(project), path), text);
-  page(2, "decisions/auth.md", "---\r\ntitle: Auth\r\npinned: true\r\nentities: [Cognito]\r\n---\r\nAuth is Cognito.\r\n");
+  const page = (project: number, path: string, text: string) =>
+    world.write(join(folder, "wiki", uuid(1), uuid(project), path), text);
+  page(
+    2,
+    "decisions/auth.md",
+    "---\r\ntitle: Auth\r\npinned: true\r\nentities: [Cognito]\r\n---\r\nAuth is Cognito.\r\n",
+  );
   page(2, `sessions/${uuid(10)}.md`, "# Zanzibar session");
   for (const generated of ["_meta.md", "index.md", "log-2026-12.md", "_pending/a.md"]) page(2, generated, "Generated.");
   page(3, "_rules/style.md", "Prefer small commits.");
@@ -41,7 +46,8 @@ function original(world: World) {
   return { folder, twin, [Symbol.dispose]: () => database.close() };
 }
 
-const contentsOf = (cwd: string) => [...new Bun.Glob("**/*").scanSync(cwd)].sort().map((name) => [name, Bun.hash(readFileSync(join(cwd, name)))]);
+const contentsOf = (cwd: string) =>
+  [...new Bun.Glob("**/*").scanSync(cwd)].sort().map((name) => [name, Bun.hash(readFileSync(join(cwd, name)))]);
 
 test("pages, sessions and open handoffs come over once, redacted, and the source is untouched", () => {
   const world = new World();
@@ -58,7 +64,8 @@ test("pages, sessions and open handoffs come over once, redacted, and the source
   expect(auth).toMatchObject({ body: "Auth is Cognito.", frontmatter: { pinned: true, entities: ["Cognito"] } });
   expect(world.ok(["search", "牛乳", "--project", "メモ"])).toContain("notes/買い物.md");
   expect(world.filesHolding("small commits")).toContain(join(world.dataDir, "wiki/_global/_rules/style.md"));
-  for (const text of ["swordfish", "contents of a file", "Generated.", "Long since"]) expect(world.filesHolding(text)).toEqual([]);
+  for (const text of ["swordfish", "contents of a file", "Generated.", "Long since"])
+    expect(world.filesHolding(text)).toEqual([]);
 
   const { context } = world.session("codex").start();
   expect(context).toMatch(/Add refresh tokens[\s\S]*Revoke them on logout/);

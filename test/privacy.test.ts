@@ -8,7 +8,16 @@ test("planted secrets reach no file and no output, from hooks, transcripts, MCP 
   const world = new World();
   const all = SECRETS.map(({ text }) => text).join("\n\n");
   const leaked = (text: string) => SECRETS.filter(({ secret }) => text.includes(secret)).map(({ text }) => text);
-  const onDisk = async () => (await Promise.all(world.filesHolding("").map((path) => Bun.file(path).text().catch(() => "")))).join();
+  const onDisk = async () =>
+    (
+      await Promise.all(
+        world.filesHolding("").map((path) =>
+          Bun.file(path)
+            .text()
+            .catch(() => ""),
+        ),
+      )
+    ).join();
 
   const session = world.session();
   session.prompt(all);
@@ -39,7 +48,14 @@ test("escapes and control characters never reach a terminal", () => {
   const session = world.session("claude-code", { cwd });
   session.prompt(hostile);
   session.shell(hostile, hostile, 1);
-  for (const args of [["handoff"], ["search", "module"], ["sessions"], ["projects"], ["status"], ["search", "\x1b[2J"]]) {
+  for (const args of [
+    ["handoff"],
+    ["search", "module"],
+    ["sessions"],
+    ["projects"],
+    ["status"],
+    ["search", "\x1b[2J"],
+  ]) {
     const { stdout, stderr } = world.run(args, { cwd });
     expect(stdout + stderr).toMatch(/\w/);
     expect(stdout + stderr).not.toMatch(/(?![\t\n])\p{Cc}|\u202e/u);

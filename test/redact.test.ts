@@ -79,12 +79,12 @@ test("<private> spans are dropped, nested, unclosed or in any case", () => {
   expect(redact("a <private>b <private>c</private> d</private> e <PRIVATE>f")).toBe("a  e ");
 });
 
-test("printable text holds no control character or broken pair", () => {
+test("printable text holds no control character or broken pair", async () => {
   const unit = fc.oneof(
     fc.constantFrom("\x1b", "[", "]", "0m", "\x07", "\x9b", "\r", "\ud83d"),
     fc.string({ unit: "binary" }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(printable(text)).not.toMatch(/(?![\t\n])\p{Cc}|\p{Cs}/u);
     }),

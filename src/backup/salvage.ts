@@ -23,6 +23,10 @@ const RECORDS: (keyof Tables)[] = [
   "page_files",
   "wiki_folders",
   "proposals",
+  "users",
+  "grants",
+  "feeds",
+  "changes",
 ];
 
 type Row = Record<string, string | number | null>;

@@ -67,7 +67,9 @@ export async function gateAt(host: Host, directory: string): Promise<Gate> {
           : event;
       case "command": {
         const words = tests.length > 0 ? stepsOf(event.command).flatMap((step) => step.words) : [];
-        return words.some((word) => isIgnored(word.replace(/^(?:\d?[<>]+|-{0,2}[\w-]+=)?["']?@?/, ""))) ? undefined : event;
+        return words.some((word) => isIgnored(word.replace(/^(?:\d?[<>]+|-{0,2}[\w-]+=)?["']?@?/, "")))
+          ? undefined
+          : event;
       }
       default:
         return event;

@@ -109,6 +109,7 @@ async function eraseStatement(store: Store, deletion: Deletion & { kind: "text" 
     // What is left of a note may mean something else, so all of it goes.
     if (without(note.text) === note.text) continue;
     await db.deleteFrom("notes").where("id", "=", note.id).execute();
+    await erasePagesFrom(store, note.id);
     erased.notes++;
   }
 }

@@ -12,12 +12,14 @@ import { SCRUB_DUE } from "./apply.ts";
 
 export const isScrubDue = async (store: Store): Promise<boolean> => (await metaValue(store, SCRUB_DUE)) !== undefined;
 
-/** A purged project's name would live on in its folder. */
+/** A purged project's name would live on in its folder, and its pages' names in the queue of files to write. */
 export async function forgetFolders({ db }: Store, host: Host): Promise<void> {
+  const mirrored = db.selectFrom("wiki_folders").select("project_id");
+  const isGone = sql<boolean>`project_id <> ${GLOBAL} and project_id not in (select id from projects)`;
+  await db.deleteFrom("unmirrored").where(isGone).where("project_id", "not in", mirrored).execute();
   const gone = await db
     .deleteFrom("wiki_folders")
-    .where("project_id", "!=", GLOBAL)
-    .where("project_id", "not in", db.selectFrom("projects").select("id"))
+    .where(isGone)
     .where("project_id", "not in", db.selectFrom("unmirrored").select("project_id"))
     .returning("folder")
     .execute();
@@ -29,6 +31,8 @@ export async function scrub(store: Store, host: Host): Promise<void> {
   const due = await metaValue(store, SCRUB_DUE);
   if (due === undefined || store.isSnapshot) return;
   await forgetFolders(store, host);
+  // PostgreSQL has no files to write.
+  if (store.dialect === "postgres") await store.db.deleteFrom("unmirrored").execute();
   await purgeIndex(store);
   if (store.dialect === "sqlite") {
     await sql`vacuum`.execute(store.db);

@@ -7,7 +7,7 @@ import type { BroughtOver } from "../../operations/import-original.ts";
 import { settle } from "../../operations/settle.ts";
 import { addCommand, hostOf, withContext } from "../command.ts";
 
-function summaryOf(result: Imported | BroughtOver): string {
+export function importSummary(result: Imported | BroughtOver): string {
   if ("pages" in result) {
     const { sessions, handoffs, pages } = result;
     return `Brought over ${plural(pages, "page")}, ${plural(sessions, "session")} and ${plural(handoffs, "open handoff")}.`;
@@ -21,7 +21,8 @@ function summaryOf(result: Imported | BroughtOver): string {
 export function addCaptureCommands(program: Command): void {
   addCommand(program, importTranscripts, {
     positional: ["files"],
-    show: (result) => [summaryOf(result), ...result.unreadable.map((reason) => `Could not read ${reason}`)].join("\n"),
+    show: (result) =>
+      [importSummary(result), ...result.unreadable.map((reason) => `Could not read ${reason}`)].join("\n"),
     failed: ({ unreadable }) => unreadable.length > 0,
   });
 

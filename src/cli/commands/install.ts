@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { plural } from "../../events/wording.ts";
 import type { Host } from "../../host/host.ts";
 import type { FileChange } from "../../install/change-file.ts";
 import { doctor } from "../../operations/doctor/index.ts";
@@ -8,6 +7,7 @@ import { type Installation, installHooks, installInstructions, installMcp, setUp
 import { disconnect } from "../../operations/uninstall.ts";
 import { addCommand, print, withContext } from "../command.ts";
 import { columns } from "../format.ts";
+import { importSummary } from "./capture.ts";
 import { addRunCommand } from "./run.ts";
 
 const PREVIEW = "Nothing has been written. Run this again with --apply to make these changes.";
@@ -66,10 +66,10 @@ async function finishSetup(host: Host, plan: Installation, agent: string[]): Pro
     if (failed(result)) process.exitCode = 1;
   }
   if ((await confirm({ message: "Read your past sessions, so that memory starts full?" })) !== true) return;
-  const { transcripts, events } = await withContext(host, false, (context) =>
+  const imported = await withContext(host, false, (context) =>
     importTranscripts.run(context, { files: [], all: true }),
   );
-  print(`Read ${plural(transcripts, "transcript")}: ${plural(events, "new event")}.`);
+  print(importSummary(imported));
 }
 
 export function addInstallCommands(program: Command): void {
