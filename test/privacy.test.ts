@@ -1,4 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import { loadConfig } from "../src/host/config.ts";
+import { currentHost } from "../src/host/host.ts";
 import { ClaudeTranscript } from "./support/claude-transcript.ts";
 import { connect } from "./support/mcp.ts";
 import { SECRETS } from "./support/secrets.ts";
@@ -62,10 +64,21 @@ test("escapes and control characters never reach a terminal", () => {
   }
 });
 
+test("config.toml is read as people save it, and an empty value is not zero", async () => {
+  const world = new World();
+  const host = { ...currentHost(world.dataDir), env: {} };
+  world.write(`${world.dataDir}/config.toml`, '\ufeff[Handoff]\r\n\u00a0max-bytes\u00a0=\u3000"4,000" # less\r\n');
+  expect((await loadConfig(host))["handoff.max_bytes"]).toBe(4000);
+  world.write(`${world.dataDir}/config.toml`, '[retention]\nevent_days = ""');
+  await expect(loadConfig(host)).rejects.toThrow("must be a whole number");
+});
+
 describe(".ai-memory.toml", () => {
   test.each([
     "[capture]\nenabled = false",
     "capture = false",
+    "[capture]\renabled\u00a0=\u3000false",
+    "[capture]\nenable = false",
     '\ufeff# Not here.\r\n[Capture]\r\nEnabled = "Off"\r\n',
     "[capture\nenabled = false",
   ])("turns capture off, below it too, when it says %p", (marker) => {

@@ -16,7 +16,7 @@ const integer = (fallback: number, [min, max]: [number, number], about: string):
   fallback,
   expected: `a whole number from ${min} to ${max}`,
   parse(raw) {
-    const value = Number(String(raw).replace(/[,_]/g, ""));
+    const value = Number(String(raw).replace(/[,_]/g, "").trim() || Number.NaN);
     return Number.isInteger(value) && value >= min && value <= max ? value : undefined;
   },
 });

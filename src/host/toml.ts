@@ -11,6 +11,10 @@ function flatten(table: object, prefix: string, into: Map<string, unknown>): Map
   return into;
 }
 
+/** Lines copied from a web page, or typed with an input method, have other spaces around their keys. */
+const tidied = (text: string): string =>
+  text.replace(/\r\n?/g, "\n").replace(/^[^"'\n]+/gm, (start) => start.replace(/[\u00a0\u3000]/g, " "));
+
 /** One of our own TOML files, by dotted lower-case key. A missing file is an empty one. */
 export async function readToml(path: string): Promise<Map<string, unknown>> {
   const file = Bun.file(path);
@@ -20,7 +24,7 @@ export async function readToml(path: string): Promise<Map<string, unknown>> {
     throw new Failure("invalid", `${path} must be a regular file of at most ${TOML_MAX_BYTES / 1024} KiB.`);
   }
   try {
-    return flatten(Bun.TOML.parse(await file.text()), "", new Map());
+    return flatten(Bun.TOML.parse(tidied(await file.text())), "", new Map());
   } catch (error) {
     throw new Failure("invalid", `${path} is not valid TOML: ${messageOf(error)}`);
   }

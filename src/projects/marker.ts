@@ -26,6 +26,10 @@ export async function readMarker(path: string): Promise<Marker> {
   const table = await readToml(path).catch((error: unknown) => unreadable(path, error));
   const invalid = (rule: string) => new Failure("invalid", `In ${path}, ${rule}.`);
 
+  // A slip in one of these names would otherwise record what was meant to be kept out.
+  const stray = table.keys().find((key) => /^capture\.(?!(?:enabled|ignore_paths)$)/.test(key));
+  if (stray) throw invalid(`${stray} is not a setting. There are capture.enabled and capture.ignore_paths`);
+
   const capture = asFlag(table.get("capture.enabled") ?? table.get("capture") ?? true);
   if (capture === undefined) throw invalid("capture.enabled must be true or false");
 
