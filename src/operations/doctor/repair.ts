@@ -8,7 +8,7 @@ import { markAllBehind } from "../../handoff/windows.ts";
 import { loadConfig } from "../../host/config.ts";
 import { dataPath } from "../../host/data-dir.ts";
 import type { Host } from "../../host/host.ts";
-import { createProject } from "../../projects/registry.ts";
+import { createPlaceless } from "../../projects/placeless.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import { damageIn, openSqlite } from "../../store/sqlite.ts";
 import { isDamage } from "../../store/sqlite-driver.ts";
@@ -37,7 +37,7 @@ async function adoptWikiFolders({ host, store }: Context): Promise<void> {
   const owned = new Set([GLOBAL, ...projects.map(folderOf)]);
   for (const entry of existsSync(wiki) ? readdirSync(wiki, { withFileTypes: true }) : []) {
     if (entry.isDirectory() && !entry.name.startsWith(".") && !owned.has(entry.name))
-      await createProject(store, entry.name);
+      await createPlaceless(store, entry.name);
   }
 }
 
