@@ -160,7 +160,7 @@ describe("a call", () => {
     await using mcp = await connect(new World());
     await mcp.call("memory_write_page", { path: "a.md", body: "Text" });
     expect(await mcp.refused("memory_delete_page", { path: "a.md", dry_run: true })).toContain('no argument "dry_run"');
-    expect(await mcp.refused("memory_write_page", { path: "a.md" })).toStartWith("body:");
+    expect(await mcp.refused("memory_write_page", { path: "a.md" })).toBe("body: this is required");
     expect(await mcp.refused("memory_status", { project: "nowhere" })).toContain('no project "nowhere"');
     expect((await mcp.call("memory_read_page", { path: "a.md" })).body).toBe("Text");
   });

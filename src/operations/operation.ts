@@ -28,7 +28,9 @@ export const hostOperation = <Input extends z.ZodObject, Result>(
 ): HostOperation<Input, Result> => definition;
 
 export function parseInput<Input extends z.ZodObject>({ input }: { input: Input }, raw: unknown): z.output<Input> {
-  const parsed = input.safeParse(raw);
+  const parsed = input.safeParse(raw, {
+    error: (issue) => (issue.input === undefined ? "this is required" : undefined),
+  });
   if (parsed.success) return parsed.data;
   throw new Failure(
     "invalid",
