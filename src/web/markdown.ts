@@ -40,7 +40,7 @@ const anchorOf = (heading: string): string => `h-${slugOf(heading)}`;
 
 function linkAttributes(href: string, { resolve }: Rendering): [string, string][] {
   if (EXTERNAL.test(href)) return Object.entries({ href, rel: "noreferrer nofollow" });
-  const [target = "", heading] = markdown.normalizeLinkText(href).split("#");
+  const [target = "", heading] = href.split("#").map((part) => markdown.utils.lib.mdurl.decode(part, ""));
   const fragment = heading ? `#${anchorOf(heading)}` : "";
   const page = target ? resolve?.(target) : { href: "", exists: true };
   if (!page) return [];

@@ -57,8 +57,8 @@ export const Layout = ({ title, project, tab, searches, children }: PropsWithChi
             <input
               type="search"
               name="q"
-              aria-label="Search"
-              placeholder={project ? "Search this project" : "Search all projects"}
+              aria-label={project ? "Search this project" : "Search all projects"}
+              placeholder="Search"
             />
           </form>
         </search>
