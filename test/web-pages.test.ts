@@ -33,7 +33,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
   const text = async (selector: string, tab = page) => (await texts(selector, tab)).join("\n");
   const navigate = (action: Promise<unknown>, tab = page) => Promise.all([tab.waitForEvent("load"), action]);
   const follow = (name: string, tab = page) =>
-    navigate(tab.locator(`:is(a, button):has-text("${name}")`).first().dispatchEvent("click"), tab);
+    navigate(tab.locator(`:is(a, button):has-text("${name}")`).first().click(), tab);
   const write = (path: string, body: string, ...flags: string[]) =>
     world.ok(["write-page", "--path", path, "--body", body, ...flags]);
   const read = (path: string) => world.json(["read-page", "--path", path]);
@@ -133,7 +133,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
       "--title",
       "Limits",
       "--pinned",
-      "--tags",
+      "--tag",
       "auth",
       "--expires-at",
       "2999-01-01",
