@@ -47,6 +47,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
       "Codex was briefed by Claude Code",
       "Claude Code",
     ]);
+    expect(await text(".timeline .title")).not.toMatch(/^continue$/m);
     expect(await text("aside")).toContain("This project doesn't run on Node 18.");
   });
 

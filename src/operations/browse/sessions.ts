@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { onlyContinues } from "../../brief/turns.ts";
 import type { Event } from "../../events/event.ts";
 import { teammateOf } from "../../store/authors.ts";
 import { eventIds, eventsById } from "../../store/events.ts";
+import { sessionById } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { requireProject } from "../context.ts";
@@ -39,8 +41,15 @@ async function predecessorOf({ db }: Store, session: Session) {
   return source ? { id: source.id, agent: source.agent, continued: source.thread_id === session.thread_id } : null;
 }
 
+/** "continue" says nothing in a list, so such a session goes by the task that it took up. */
+async function titleFor(store: Store, { id, thread_id, title }: Session): Promise<string> {
+  const first = thread_id !== id && onlyContinues(title) ? await sessionById(store, thread_id) : undefined;
+  return first?.title ? `Continued: ${first.title}` : title;
+}
+
 const described = async (store: Store, session: Session) => ({
   ...describeSession(session),
+  title: await titleFor(store, session),
   teammate: teammateOf(store, session.author) ?? null,
   attended: session.attended === 1,
   handed_from: await predecessorOf(store, session),

@@ -53,7 +53,8 @@ export const writePage = operation({
     const named = Object.entries(fields).filter(([, value]) => value !== undefined && value !== "");
     const content = { frontmatter: { ...kept, ...given.frontmatter, ...Object.fromEntries(named) }, body: given.body };
     // Hand edits are not taken in first. One that the writer has not seen then becomes a rival, and is not replaced.
-    const saved = await savePage(store, { projectId, path, content, writer: writerOf(context), parentId: based_on });
+    const parentId = based_on === "" ? null : based_on;
+    const saved = await savePage(store, { projectId, path, content, writer: writerOf(context), parentId });
     await mirrorPages(context);
     const rivals = await store.db
       .selectFrom("pages")

@@ -76,6 +76,7 @@ function Editor({ project, draft, problem }: { project: string; draft: Draft; pr
   );
 }
 
+/** A new page is based on nothing, so of two that are made at one path at once, both are kept. */
 async function save(visit: Visit, { was_pinned, based_on = "", ...draft }: Draft): Promise<string> {
   const { exists } = await ask(visit, pageRivals, { path: draft.path });
   if (exists && !based_on) throw new Failure("conflict", "There is already a page at this path. Choose another.");
