@@ -80,7 +80,7 @@ describe("a hook's input", () => {
 });
 
 describe("the store", () => {
-  test.todo("when locked, still gives a brief with the spool's latest, and loses nothing", async () => {
+  test("when locked, still gives a brief with the spool's latest, and loses nothing", async () => {
     const world = worked();
     world.session().shell("npm run migrate", "migration 7 failed", 1);
     const lock = new Database(join(world.dataDir, "memory.db"));
@@ -88,7 +88,7 @@ describe("the store", () => {
     const { context } = world.session("codex").start();
     everyHookAnswers(world);
     lock.close();
-    expect(context).toContain("src/auth.ts");
+    expect(context).toContain("npm run migrate");
     world.ok(["status"]);
     expect(texts(world)).toContain("Go on");
   });

@@ -12,7 +12,7 @@ import {
 import { type Row, rowsOf } from "./rows.ts";
 
 const BATCH_ENTRIES = 1000;
-const BATCH_BYTES = 8 * 1024 * 1024;
+const BATCH_BYTES = 2 * 1024 * 1024;
 const HEADER_MAX_ROWS = 200;
 
 export interface Bookmark {

@@ -13,6 +13,7 @@ import { standingLines } from "../handoff/standing-lines.ts";
 import { markUpToDate } from "../handoff/windows.ts";
 import { foldInBackground } from "../host/background.ts";
 import { loadConfig } from "../host/config.ts";
+import { dataPath } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem, takeNewProblems } from "../host/problems.ts";
@@ -22,6 +23,7 @@ import { readWorkingTree } from "../projects/working-tree.ts";
 import { eventsOf } from "../store/events.ts";
 import { sessionById } from "../store/sessions.ts";
 import { openSqlite } from "../store/sqlite.ts";
+import { isLocked } from "../store/sqlite-driver.ts";
 import type { Store } from "../store/store.ts";
 import type { Note, Session } from "../store/tables.ts";
 import { takeInRules } from "../wiki/mirror.ts";
@@ -30,6 +32,8 @@ import { refresh } from "./refresh.ts";
 const LOCK_WAIT_MS = 500;
 /** Counted from the start of the process. What is left unread then is finished in the background. */
 const READING_DEADLINE_MS = 700;
+/** A larger store cannot be copied in the time that is left. */
+const SNAPSHOT_MAX_BYTES = 128e6;
 /** A turn that has been silent for longer is taken to be dead. */
 const LIVE_TURN_MS = HOUR_MS;
 const NOTES_ANNOUNCED = 3;
@@ -60,11 +64,10 @@ function announcement(notes: Note[]): string {
   return [...named, ...(rest > 0 ? [`${plural(rest, "more new note")} (\`ai-memory notes\`)`] : [])].join("; ");
 }
 
-export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
+async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs: number): Promise<Injection> {
   const { sessionId, place, at } = arrival;
   const config = await loadConfig(host, (fault) => logProblem(host, messageOf(fault)));
-  const store = await openSqlite(host, { lockWaitMs: LOCK_WAIT_MS });
-  const isOverdue = (): boolean => performance.now() > READING_DEADLINE_MS;
+  const isOverdue = (): boolean => performance.now() > deadlineMs;
   await refresh({ host, store, config }, isOverdue);
   if (isOverdue()) foldInBackground(host);
   const session = await sessionById(store, sessionId);
@@ -88,7 +91,7 @@ export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
     ({ latest }) =>
       latest.ended_at === null && latest.outcome === "unfinished" && now - latest.worked_at < LIVE_TURN_MS,
   );
-  await markUpToDate(host, place, isAnotherBusy ? undefined : sessionId);
+  if (!store.isSnapshot) await markUpToDate(host, place, isAnotherBusy ? undefined : sessionId);
 
   const told = [summary ?? (text && lines.length > 0 ? plural(lines.length, "standing note") : undefined)];
   if (session.attended) {
@@ -99,4 +102,15 @@ export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
   }
   const notice = told.filter(Boolean).join(" · ");
   return { context: text, notice: notice && printable(oneLine(`📥 ai-memory: ${notice}`)) };
+}
+
+/** When the store stays locked, a copy gives the same brief. It claims nothing: handed twice is better than lost. */
+export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
+  try {
+    return await greetFrom(await openSqlite(host, { lockWaitMs: LOCK_WAIT_MS }), host, arrival, READING_DEADLINE_MS);
+  } catch (error) {
+    if (!isLocked(error) || Bun.file(dataPath(host, "database")).size > SNAPSHOT_MAX_BYTES) throw error;
+    const copy = await openSqlite(host, { onlyReads: true, asSnapshot: true });
+    return greetFrom(copy, host, arrival, READING_DEADLINE_MS + LOCK_WAIT_MS);
+  }
 }
