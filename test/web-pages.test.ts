@@ -47,7 +47,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
       "Codex was briefed by Claude Code",
       "Claude Code",
     ]);
-    expect(await text(".timeline .title")).not.toMatch(/^continue$/m);
+    expect((await texts(".timeline .title"))[0]).toBe("Also revoke them on logout.");
     expect(await text("aside")).toContain("This project doesn't run on Node 18.");
   });
 
@@ -72,6 +72,11 @@ describe.skipIf(isSkipped)("in Chromium", () => {
     await page.reload();
     expect(await text("main")).toContain("has already been handed over");
     expect(await text(".brief")).toBe(world.session("codex", { cwd: main }).start().context);
+    const successor = world.session("codex", { cwd: main });
+    successor.prompt("continue");
+    successor.edit("shop.ts");
+    await page.reload();
+    expect((await texts(".timeline .title"))[0]).toStartWith("Continued: Repair the basket in shop.");
   });
 
   test("a session shows its prompts, commands and results, and a search leads to the event", async () => {

@@ -1,7 +1,7 @@
 // Keeps each session's row in step with its events, so that choosing what to hand over reads no events.
 import { runsOf } from "../brief/runs.ts";
 import { todosOf } from "../brief/state.ts";
-import { changedFiles, isAsking, type Turn, turnsOf } from "../brief/turns.ts";
+import { changedFiles, isAsking, onlyContinues, type Turn, turnsOf } from "../brief/turns.ts";
 import { says } from "../brief/words.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import { BOUNDARY_KINDS, ofKind, type Recorded } from "../events/event.ts";
@@ -49,7 +49,10 @@ export async function digestSession(store: Store, session: Session): Promise<voi
   const last = events.at(-1);
   const files = changedFiles(events).slice(0, FILES_KEPT);
   const turns = turnsOf(events);
-  const request = turns.find((turn) => turn.request?.isSubstantive)?.request ?? turns[0]?.request;
+  const requests = turns.flatMap((turn) => turn.request ?? []);
+  const request =
+    requests.find(({ isSubstantive, thoughts }) => isSubstantive && !onlyContinues(thoughts.join(" "))) ??
+    turns[0]?.request;
   await store.db
     .updateTable("sessions")
     .set({

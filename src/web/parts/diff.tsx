@@ -9,7 +9,7 @@ const CHANGED_LINES_MAX = 2000;
 function asText(content: Content | null): string {
   if (!content) return "";
   const fields = Object.entries(content.frontmatter).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
-  return [fields.join(""), content.body && `${content.body}\n`].filter(Boolean).join("\n");
+  return [fields.sort().join(""), content.body && `${content.body}\n`].filter(Boolean).join("\n");
 }
 
 function Line({ line }: { line: string }) {
