@@ -78,7 +78,7 @@ describe("backup and restore", () => {
       expect([code, stderr]).toEqual([1, expect.stringContaining(reason)]);
     }
     expect(readFileSync(database(world)).equals(before)).toBe(true);
-    expect(existsSync(join(world.dataDir, "replaced"))).toBe(false);
+    expect(readdirSync(join(world.dataDir, "replaced"))).toEqual([]);
   });
 });
 
@@ -142,6 +142,17 @@ describe("formats", () => {
       expect(world.run(args).stderr).toMatch(/format 99.*Upgrade/);
     world.session().shell("make spooled");
     expect([world.filesHolding("make spooled").length, existsSync(join(world.dataDir, "damaged"))]).toEqual([1, false]);
+  });
+
+  test("a wiki file of a newer format is reported, and neither read nor replaced", () => {
+    const world = filled();
+    const text = "---\nmemory_format: 2\n---\nStaging is called numbat.\n";
+    const file = world.write(join(world.dataDir, "wiki/project/notes/staging.md"), text);
+    expect(world.ok(["read-page", "--path", "notes/staging.md"])).toContain("quokka");
+    expect([world.run(["lint"]).stdout, readFileSync(file, "utf8")]).toEqual([
+      expect.stringContaining("Upgrade"),
+      text,
+    ]);
   });
 
   test("a newer spool record is refused and kept", () => {

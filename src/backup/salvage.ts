@@ -1,11 +1,17 @@
 // Copies what can still be read of a damaged database into a new one. All that is derived is left to be made again.
+
 import { Database } from "bun:sqlite";
 import { sql } from "kysely";
+import { dataPath } from "../host/data-dir.ts";
+import type { Host } from "../host/host.ts";
 import { addChores } from "../store/chores.ts";
 import { setMeta } from "../store/meta.ts";
+import { LOCK_WAIT_MS, openSqlite } from "../store/sqlite.ts";
+import { explained, isDamage } from "../store/sqlite-driver.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Tables } from "../store/tables.ts";
 import { derivePage } from "../wiki/versions.ts";
+import { databaseFiles, moveFiles, setAside, withScratch } from "./set-aside.ts";
 
 /** Deletions are not here: the journal has them, and applies them to these rows again. */
 const RECORDS: (keyof Tables)[] = [
@@ -70,7 +76,7 @@ async function dropOrphans({ db }: Store): Promise<void> {
     .execute();
 }
 
-export function salvage(store: Store, path: string): Promise<void> {
+function copyRecords(store: Store, path: string): Promise<void> {
   return write(store, async (locked) => {
     const { db } = locked;
     for (const { key, value } of readableRows(path, "meta")) {
@@ -86,5 +92,34 @@ export function salvage(store: Store, path: string): Promise<void> {
     for (const { id } of await db.selectFrom("sessions").select("id").execute()) await addChores(locked, id);
     const pages = await db.selectFrom("page_versions").select(["project_id", "key"]).distinct().execute();
     for (const page of pages) await derivePage(locked, page);
+  });
+}
+
+/** A store that is damaged in part still takes writes, and those made during the copying would be left behind. */
+function holdLock(path: string): Database {
+  const damaged = new Database(path, { readwrite: true });
+  try {
+    damaged.run(`pragma busy_timeout = ${LOCK_WAIT_MS}; begin immediate`);
+  } catch (error) {
+    if (!isDamage(error)) throw explained(error);
+  }
+  return damaged;
+}
+
+/** Replaces the store once its successor is complete, so it can be interrupted. Returns where the damaged one went. */
+export function salvage(host: Host): Promise<string> {
+  return withScratch(dataPath(host, "damaged"), async (dataDir) => {
+    const path = dataPath(host, "database");
+    const store = await openSqlite({ ...host, dataDir });
+    const lock = holdLock(path);
+    try {
+      await copyRecords(store, path);
+    } finally {
+      await store.db.destroy();
+      lock.close();
+    }
+    const aside = setAside(host, "damaged", databaseFiles(host));
+    moveFiles(dataDir, host.dataDir, databaseFiles({ ...host, dataDir }));
+    return aside;
   });
 }

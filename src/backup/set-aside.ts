@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
@@ -22,4 +22,15 @@ export function setAside(host: Host, part: "damaged" | "replaced", paths: string
   const folder = mkdtempSync(dataPath(host, part, `${new Date().toISOString().slice(0, 19).replaceAll(":", "")}-`));
   moveFiles(host.dataDir, folder, paths);
   return folder;
+}
+
+/** A folder to work in, on the same disk as what it will become. */
+export async function withScratch<Result>(parent: string, work: (scratch: string) => Promise<Result>): Promise<Result> {
+  mkdirSync(parent, { recursive: true });
+  const scratch = mkdtempSync(join(parent, ".ai-memory-"));
+  try {
+    return await work(scratch);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { readArchive, writeArchive } from "../backup/archive.ts";
 import { collect, stage, swapIn } from "../backup/contents.ts";
+import { withScratch } from "../backup/set-aside.ts";
 import { isoMinute } from "../events/wording.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { dataPath, refuseForeignDataDir } from "../host/data-dir.ts";
@@ -10,17 +11,6 @@ import { Failure } from "../host/failure.ts";
 import { openContext } from "./context.ts";
 import { hostOperation, operation } from "./operation.ts";
 import { settle, settleWithEdits } from "./settle.ts";
-
-/** On the same disk as what it will become. */
-async function withScratch<Result>(parent: string, work: (scratch: string) => Promise<Result>): Promise<Result> {
-  mkdirSync(parent, { recursive: true });
-  const scratch = mkdtempSync(join(parent, ".ai-memory-"));
-  try {
-    return await work(scratch);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
-}
 
 export const backup = operation({
   name: "backup",
@@ -54,7 +44,7 @@ export const restore = hostOperation({
       const kept = dataPath(host, "replaced");
       throw new Failure("conflict", `There is a store already. --force moves it to ${kept} and restores the backup.`);
     }
-    const replaced = await withScratch(host.dataDir, async (dataDir) => {
+    const replaced = await withScratch(dataPath(host, "replaced"), async (dataDir) => {
       await stage({ ...host, dataDir }, files);
       return swapIn(host, { ...host, dataDir });
     });

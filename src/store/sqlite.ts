@@ -9,7 +9,7 @@ import { explained, isLocked, kyselyOver } from "./sqlite-driver.ts";
 import type { Store } from "./store.ts";
 import type { Tables } from "./tables.ts";
 
-const LOCK_WAIT_MS = 15_000;
+export const LOCK_WAIT_MS = 15_000;
 const WAL_MAX_BYTES = 4 * 1024 * 1024;
 
 export interface OpenOptions {

@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../host/failure.ts";
 import type { PageFile } from "../store/page-tables.ts";
 import { isPage, pageAt, pageKey, versionById } from "../store/pages.ts";
 import { batches, write } from "../store/store.ts";
-import { stored } from "./content.ts";
+import { fieldOf, stored } from "./content.ts";
 import { listFiles, obstacleTo, readFile, stampOf } from "./files.ts";
 import { type Mirror, recordFolder } from "./folders.ts";
 import { parsePage } from "./markdown.ts";
@@ -16,6 +16,9 @@ import { type Changes, changesIn, distrust } from "./watch.ts";
 
 /** Keeps each hold of the lock well within what a session start will wait. */
 export const FILES_PER_TRANSACTION = 100;
+
+/** A file says which format it has in `memory_format`. The first format leaves that out. */
+const WIKI_FORMAT = 1;
 
 export const fileOf = ({ store, projectId }: Mirror, path: string): Promise<PageFile | undefined> =>
   store.db
@@ -47,6 +50,9 @@ function readPageFile(folder: string, name: string) {
   if (fault) throw new Failure("invalid", `Rename it: ${fault}.`);
   const { text, modifiedAt } = readFile(folder, name);
   const parsed = parsePage(name, text);
+  if (Number(fieldOf(parsed.content.frontmatter, "memory_format")) > WIKI_FORMAT) {
+    throw new Failure("conflict", "A newer ai-memory wrote it. Upgrade this one.");
+  }
   return { ...parsed, digest: stored(parsed.content).digest, modifiedAt };
 }
 

@@ -1,8 +1,6 @@
 // A damaged store is set aside, and made again from what can be read of it, the spool, the transcripts and the wiki.
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
 import { salvage } from "../../backup/salvage.ts";
-import { databaseFiles, setAside } from "../../backup/set-aside.ts";
 import { discoverTranscripts } from "../../capture/discover.ts";
 import { markAllBehind } from "../../handoff/windows.ts";
 import { loadConfig } from "../../host/config.ts";
@@ -54,16 +52,11 @@ async function rebuild(context: Context): Promise<void> {
 }
 
 export async function repair(host: Host): Promise<Finding[]> {
-  const database = dataPath(host, "database");
-  const aside = (await isDamaged(host)) ? setAside(host, "damaged", databaseFiles(host)) : undefined;
+  const aside = (await isDamaged(host)) ? await salvage(host) : undefined;
   const context = { host, config: await loadConfig(host, () => {}), store: await openSqlite(host) };
   try {
-    if (aside) await salvage(context.store, join(aside, basename(database)));
     const isEmpty = !(await context.store.db.selectFrom("projects").select("id").executeTakeFirst());
     if (!aside && !isEmpty) return [];
-    // Opened again, for the origin that was salvaged.
-    await context.store.db.destroy();
-    context.store = await openSqlite(host);
     await rebuild(context);
   } finally {
     await context.store.db.destroy();
