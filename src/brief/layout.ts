@@ -2,6 +2,7 @@
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { defuse } from "../events/fence.ts";
 import { type Line, SECTIONS, type Section } from "./line.ts";
+import { gapAfter } from "./sentences.ts";
 
 /** The most that joining a line to its item can add. */
 const JOINT_BYTES = 5;
@@ -24,7 +25,7 @@ function itemOf(lines: Line[]): string {
       : line.order > before.order + 1 && Number(line.group) >= 0
         ? " … "
         : isEnded
-          ? " "
+          ? gapAfter(text)
           : continuesList
             ? "; "
             : " / ";

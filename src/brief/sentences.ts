@@ -24,11 +24,20 @@ export function sentencesOf(paragraph: string): string[] {
   return [...sentences, paragraph.slice(from)].map((sentence) => sentence.trim()).filter(Boolean);
 }
 
+/** What stands between a sentence and the next. Japanese and Chinese have no space there. */
+export const gapAfter = (sentence: string): string => (/[。！？]$/.test(sentence) ? "" : " ");
+
+export const joinSentences = (sentences: string[]): string =>
+  sentences
+    .map((sentence) => sentence + gapAfter(sentence))
+    .join("")
+    .trimEnd();
+
 /** Sentences, each with those that would make no sense without it. */
 export function thoughtsOf(paragraph: string): string[] {
   const thoughts: string[] = [];
   for (const sentence of sentencesOf(paragraph)) {
-    const joined = `${thoughts.at(-1)} ${sentence}`;
+    const joined = joinSentences([thoughts.at(-1) ?? "", sentence]);
     const leans =
       thoughts.length > 0 && says("anaphor", sentence) && !says("intent", sentence) && !says("offer", sentence);
     if (leans && byteLength(joined) <= JOINED_MAX_BYTES) thoughts[thoughts.length - 1] = joined;

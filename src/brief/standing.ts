@@ -1,6 +1,6 @@
 // Finds the lasting things that a person said about a project. A wrong note costs more than a missed one.
 import { byteLength } from "../events/clip.ts";
-import { isQuestion, sentencesOf } from "./sentences.ts";
+import { endsInQuestion, isQuestion, sentencesOf } from "./sentences.ts";
 import { overlap, topicOf } from "./terms.ts";
 import { readPrompt } from "./typed.ts";
 import { after, RIVALS, says, sourceOf, without } from "./words.ts";
@@ -71,23 +71,33 @@ export function lastingStatements(prompt: string): string[] {
   if (typed.length > TYPED_MAX_LINES || byteLength(typed.join("")) > TYPED_MAX_BYTES || prompt.startsWith("/"))
     return [];
   const cited = typed.findIndex((line) => CITES.test(line) || /^#{1,6} /.test(line));
-  return typed
-    .slice(0, cited < 0 ? undefined : cited)
-    .flatMap((line) => sentencesOf(line.replace(/^(?:[-*•・]|\d+[.)]) */, "")))
-    .filter(
-      (sentence) =>
-        !isQuestion(sentence) &&
-        sentence.search(QUOTED) < 0 &&
-        !/^(?:if|when|suppose|imagine|pretend)\b/i.test(sentence),
-    )
-    .flatMap(remarksIn)
-    .filter(
-      (remark) =>
-        byteLength(remark) <= NOTE_MAX_BYTES &&
-        topicOf(remark).size >= 2 &&
-        !says("fleeting", remark) &&
-        !remark.includes("[REDACTED]"),
-    );
+  return (
+    typed
+      .slice(0, cited < 0 ? undefined : cited)
+      .flatMap((line) => sentencesOf(line.replace(/^(?:[-*•・]|\d+[.)]) */, "")))
+      .filter(
+        (sentence) =>
+          !says("asking", sentence) &&
+          sentence.search(QUOTED) < 0 &&
+          !/^(?:if|when|suppose|imagine|pretend)\b/i.test(sentence),
+      )
+      // Only what comes before a request can be lifted out of a sentence that ends in a question mark.
+      .flatMap((sentence) =>
+        remarksIn(
+          endsInQuestion(sentence)
+            ? (/^(.*?),? (?:so )?(?:can|could|would) (?:you|we)\b/i.exec(sentence)?.[1] ?? "")
+            : sentence,
+        ),
+      )
+      .filter(
+        (remark) =>
+          byteLength(remark) <= NOTE_MAX_BYTES &&
+          topicOf(remark).size >= 2 &&
+          !says("fleeting", remark) &&
+          !isQuestion(remark) &&
+          !remark.includes("[REDACTED]"),
+      )
+  );
 }
 
 const numbersOf = (topic: Set<string>): string => [...topic].filter((term) => /^\d/.test(term)).join();
@@ -121,10 +131,16 @@ export function contradicts(later: string, earlier: string): boolean {
     return picked.length > 0 && had.length > 0 && !had.some((name) => picked.includes(name)) && isSameUse;
   });
   if (switches) return true;
-  if (overlap(before, now) === 1 && (denies !== denied || now.size === before.size)) return true;
+  if (
+    overlap(before, now) === 1 &&
+    (denies !== denied || (now.size === before.size && topicOf(later).size === topicOf(earlier).size))
+  )
+    return true;
   if (denies !== denied)
     return numbersOf(now) === numbersOf(before) && Math.min(overlap(before, now), overlap(now, before)) >= 0.7;
   // "Needs Node 22" replaces "needs Node 20", but a project can fail to run on both.
   const wordsOf = (topic: Set<string>) => [...topic].filter((term) => !/^\d/.test(term)).join();
-  return !denies && numbersOf(before) !== "" && wordsOf(now) === wordsOf(before);
+  const isVersion =
+    /^(?:this|our|the|we) /i.test(earlier) && isLasting(earlier) && /[A-Za-z] v?\d+(?:\.\d+)*\+?\W?$/.test(earlier);
+  return !denies && isVersion && wordsOf(now) === wordsOf(before);
 }

@@ -1,7 +1,7 @@
 // A thread as a list of requests, each with what came of it.
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
-import { endsInQuestion, introduces, isQuestion, sentencesOf, thoughtsOf } from "./sentences.ts";
+import { endsInQuestion, introduces, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";
 import { readPrompt } from "./typed.ts";
 import { hasNoWords, says, without } from "./words.ts";
@@ -50,7 +50,7 @@ function proposalOf(statements: Statement[]): string | undefined {
   const asked = statements[index];
   if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
   const before = statements[index - 1];
-  return before && !before.lead && byteLength(asked.text) < 40 ? `${before.text} ${asked.text}` : asked.text;
+  return before && !before.lead && byteLength(asked.text) < 40 ? joinSentences([before.text, asked.text]) : asked.text;
 }
 
 function requestOf(prompt: string, previous: Turn | undefined): Request {
@@ -110,7 +110,7 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
   let turn: Turn = { age: 0, events: [], statements: [], ending: "open" };
   const finish = (): void => {
     close(turn);
-    if (turn.request || turn.events.some(isWork)) turns.push(turn);
+    if (turn.request || turn.events.some((event) => isWork(event) || event.kind === "compaction")) turns.push(turn);
   };
   for (const event of events) {
     if (event.kind !== "prompt") turn.events.push(event);

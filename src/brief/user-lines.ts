@@ -2,7 +2,7 @@
 import { byteLength, clip } from "../events/clip.ts";
 import { ofKind } from "../events/event.ts";
 import { type Candidate, ESSENTIAL, groupAt } from "./line.ts";
-import { isQuestion } from "./sentences.ts";
+import { isQuestion, joinSentences } from "./sentences.ts";
 import { contradicts, lastingStatements } from "./standing.ts";
 import { statementsOf } from "./statements.ts";
 import { changedFiles, type Request, type Turn } from "./turns.ts";
@@ -36,9 +36,11 @@ function openingOf({ thoughts }: Request): string[] {
 
 /** Typed lines often lack a full stop, and would run together. */
 const joined = (thoughts: string[]): string =>
-  thoughts
-    .map((thought, at) => (at < thoughts.length - 1 && !/[.!?:,;。！？：、]$/.test(thought) ? `${thought} /` : thought))
-    .join(" ");
+  joinSentences(
+    thoughts.map((thought, at) =>
+      at < thoughts.length - 1 && !/[.!?:,;。！？：、]$/.test(thought) ? `${thought} /` : thought,
+    ),
+  );
 
 function contextOf({ inReplyTo, choice, gist }: Request): string {
   if (choice) return ` (picking "${choice}"${inReplyTo ? ` for "${inReplyTo}"` : ""})`;

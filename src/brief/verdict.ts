@@ -6,7 +6,7 @@ import { CAUSE, FAILED_TEST, TALLY, TROUBLE } from "../events/output-lines.ts";
 
 const DETAIL_MAX_BYTES = 200;
 const FAILED_TALLY = /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL/;
-const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: /;
+const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: /;
 
 /** Stamped with a time or a process id: something that the program under test logged. */
 const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;

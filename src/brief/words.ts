@@ -66,7 +66,7 @@ const CUES = {
   /** A prompt that turns down what the agent has just said or done. */
   objection: {
     at: "start",
-    en: "no|nope|wait|stop|actually|don't|that's (?:not|wrong)|revert|undo|never ?mind",
+    en: "no(?=[,.!]|$)|nope|wait|stop|actually|don't|that's (?:not|wrong)|revert|undo|never ?mind",
     ja: "いや|いいえ|違|ちが|待って|やっぱり",
     zh: "不对|不對|不是|不要|等等|还是|還是",
   },
@@ -112,7 +112,7 @@ const CUES = {
     zh: "通过|通過|全过|全過",
   },
   admission: {
-    en: "(?<!\\b(?:no|0|zero|previously) )fail(?:s|ed|ing|ures?)?|except|(?:not|n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
+    en: "(?<!\\b(?:no|0|zero|previously) )fail(?:s|ed|ing|ures?)?|except|(?:not|\\w+n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
     ja: "失敗|通りません|通らな|以外",
     zh: "失败|失敗|未通|没通|沒通|除了",
   },
@@ -155,7 +155,7 @@ const CUES = {
       "^(?:this|our|the) (?:whole |entire )?(?:project|repo|repository|codebase|monorepo|team|company) (?:only |always |never |now |no longer )?(?:does(?:n't| not)|do(?:n't| not)|uses?|runs?|requires?|targets?|supports?|follows?|must|can(?:'t|not)|won't|is (?:deployed|built|written|pinned|hosted|licensed|an?)|deploys?)" +
       "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)" +
       "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
-      "|^(?:in|for) this (?:project|repo|codebase),? (?:we|always|never|use|don't|do not|all|every)|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^our (?:convention|policy|rule) is",
+      "|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^our (?:convention|policy|rule) is",
     ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$",
     zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)|^(?:以后|以後|今后|今後)|一律|永远不要|永遠不要",
   },
@@ -173,7 +173,7 @@ const CUES = {
   },
   /** Ties a statement to the moment, the thing at hand, or a doubt. */
   fleeting: {
-    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anymore|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:compile|build|work|start)(?=\\W?$)",
+    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anymore|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
     ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
     zh: "这次|這次|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
   },

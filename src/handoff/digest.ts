@@ -1,5 +1,6 @@
 // Keeps each session's row in step with its events, so that choosing what to hand over reads no events.
 import { runsOf } from "../brief/runs.ts";
+import { joinSentences } from "../brief/sentences.ts";
 import { todosOf } from "../brief/state.ts";
 import { changedFiles, isAsking, onlyContinues, type Turn, turnsOf } from "../brief/turns.ts";
 import { says } from "../brief/words.ts";
@@ -58,7 +59,9 @@ export async function digestSession(store: Store, session: Session): Promise<voi
     .set({
       title: clip(
         oneLine(
-          request?.thoughts.join(" ") || request?.gist || (ofKind(events, "handover")[0]?.text.split("\n")[0] ?? ""),
+          joinSentences(request?.thoughts ?? []) ||
+            request?.gist ||
+            (ofKind(events, "handover")[0]?.text.split("\n")[0] ?? ""),
         ),
         TITLE_MAX_BYTES,
       ),

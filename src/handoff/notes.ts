@@ -17,7 +17,7 @@ export const notesOf = (store: Store, projectId: string | undefined): Promise<No
     .where((where) => where.or([where("project_id", "=", projectId ?? ""), where("project_id", "is", null)]))
     .execute();
 
-export type NewNote = Pick<Note, "project_id" | "text" | "session_id" | "at">;
+export type NewNote = Pick<Note, "project_id" | "text" | "session_id" | "at"> & Partial<Pick<Note, "announced">>;
 
 /** Adds a note in place of any that it contradicts. It may itself arrive, by import, after its own replacement. */
 export async function addNote(store: Store, note: NewNote): Promise<{ note: Note; replaced: Note[] }> {
@@ -32,8 +32,7 @@ export async function addNote(store: Store, note: NewNote): Promise<{ note: Note
     .execute();
   const replaced = peers.filter((peer) => peer.at <= note.at && contradicts(note.text, peer.text));
   const successor = peers.find((peer) => peer.at > note.at && contradicts(peer.text, note.text));
-  const isKnownToUser =
-    note.session_id === null || replaced.some(({ text, announced }) => announced && text === note.text);
+  const isKnownToUser = note.announced || replaced.some(({ text, announced }) => announced && text === note.text);
   const row: Note = {
     ...note,
     id,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isAgentShell } from "../agents/shell.ts";
 import { byteLength, oneLine } from "../events/clip.ts";
 import { shortId } from "../events/ids.ts";
 import { redact } from "../events/redact.ts";
@@ -42,9 +43,11 @@ export const remember = operation({
       );
     }
     await refresh(context);
+    // The user hears of a note that an agent wrote through its shell.
+    const announced = isAgentShell(context.host.env) ? 0 : 1;
     const project_id = input.global ? null : (await ensureProject(context, input.project)).id;
     const { note, replaced } = await write(context.store, (locked) =>
-      addNote(locked, { project_id, text, session_id: null, at: Date.now() }),
+      addNote(locked, { project_id, text, session_id: null, at: Date.now(), announced }),
     );
     await writeRulePages(context.store, project_id ?? GLOBAL);
     await settle(context);

@@ -1,0 +1,29 @@
+// Sessions written as events, for tests of the brief that need no process.
+import { outlineOf } from "../../src/brief/outline.ts";
+import { render } from "../../src/brief/render.ts";
+import type { Event } from "../../src/events/event.ts";
+import { sanitize } from "../../src/events/sanitize.ts";
+
+export const user = (text: string): Event => ({ kind: "prompt", text });
+export const agent = (text: string): Event => ({ kind: "reply", text });
+export const remark = (text: string): Event => ({ kind: "reply", text, interim: true });
+export const edit = (...paths: string[]): Event => ({ kind: "edit", paths });
+export const ran = (command: string, exit: number | null, output = ""): Event => ({
+  kind: "command",
+  command,
+  exit,
+  output,
+});
+
+/** As they would come out of the store. */
+export const recorded = (events: Event[]) =>
+  events.flatMap((event) => sanitize(event) ?? []).map((event, at) => ({ ...event, id: String(at), at }));
+
+export function briefOf(events: Event[], maxBytes = 8000) {
+  const { lines, statements } = outlineOf(recorded(events));
+  return render({ headline: "handoff", lines, statements, notes: [] }, maxBytes);
+}
+
+/** The text under one heading of a brief. */
+export const section = (brief: string, heading: string) =>
+  brief.split(/^(?=## |<!--)/m).find((part) => part.startsWith(`## ${heading}`)) ?? "";
