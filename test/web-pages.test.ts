@@ -151,6 +151,7 @@ describe.skipIf(isSkipped)("in Chromium", () => {
     expect(read("limits.md")).toMatchObject({ body: "Same\nTen a minute", frontmatter: before.frontmatter });
     await follow("History");
     expect([await texts("del"), await texts("ins")]).toEqual([["Five a minute"], ["Ten a minute"]]);
+    expect(await texts(".diff mark")).toEqual(["Five", "Ten"]);
     await navigate(page.locator(".rows a").last().click());
     await follow("Restore this version");
     await follow("Edit");
@@ -260,6 +261,18 @@ describe.skipIf(isSkipped)("in Chromium", () => {
     const light = await background();
     await page.emulateMedia({ colorScheme: "dark" });
     expect(await background()).not.toBe(light);
+  });
+
+  test("an edit outlives being signed out: it is saved on reloading, after signing in again", async () => {
+    await open("/@project/new?path=late.md");
+    await page.fill("textarea", "Written late");
+    const cookies = await page.context().cookies();
+    await page.context().clearCookies();
+    await follow("Save");
+    expect(await text("[role=alert]")).toContain("nothing was changed");
+    await page.context().addCookies(cookies);
+    await page.reload();
+    expect(read("late.md").body).toBe("Written late");
   });
 
   test("after signing out, a token leads back to the page that was asked for", async () => {
