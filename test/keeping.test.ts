@@ -170,12 +170,14 @@ describe("retention", () => {
     old.prompt("Add refresh tokens. This project doesn't run on Node 18.").tool("Write", { file_path: "src/auth.ts" });
     for (let count = 0; count < laterSessions; count++) new ClaudeTranscript(world).prompt(`Task ${count}`);
     world.ok(["import"], { env });
-    return { world, events: world.sql("select 1 from events where at < ?", old.at + 1).length };
+    return { world, old, events: world.sql("select 1 from events where at < ?", old.at + 1).length };
   }
 
-  test("drops raw events after a year, and keeps their session's page and notes", () => {
-    const { world, events } = aged(20);
+  test("drops raw events after a year, and keeps their session's page and notes, also if it is resumed", () => {
+    const { world, old, events } = aged(20);
     expect(events).toBe(0);
+    old.hooks().prompt("One more thing: rename the module");
+    world.ok(["fold"]);
     expect(world.ok(["notes"])).toContain("Node 18");
     expect(world.filesHolding("Add refresh tokens").filter((path) => path.endsWith(".md"))).not.toEqual([]);
   });

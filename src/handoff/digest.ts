@@ -39,6 +39,7 @@ function outcomeOf(events: Recorded[], turns: Turn[]): Outcome {
 
 export async function digestSession(store: Store, session: Session): Promise<void> {
   const events = await eventsOf(store, session.id);
+  if (session.expired && events.length === 0) return;
   const kinds = await store.db
     .selectFrom("events")
     .select(({ fn }) => ["kind", fn.countAll().as("count"), fn.max("at").as("at")])

@@ -173,6 +173,7 @@ async function first(store: Store): Promise<void> {
         prompted_at: { type: "number", initially: 0 },
         ended_at: "number?",
         outcome: { type: "text", initially: "unfinished" },
+        expired: { type: "integer", initially: 0 },
       },
       ["id"],
     ),

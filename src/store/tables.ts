@@ -55,6 +55,8 @@ export interface Tables extends PageTables, TeamTables {
     prompted_at: Generated<number>;
     ended_at: number | null;
     outcome: Generated<Outcome>;
+    /** Retention has dropped its events, so what was derived from them cannot be made again. */
+    expired: Generated<Flag>;
   };
   events: {
     seq: Generated<number>;

@@ -29,6 +29,7 @@ async function saveDraft(store: Store, projectId: string, draft: Draft): Promise
 }
 
 async function writeSessionPages(store: Store, session: Session): Promise<void> {
+  if (session.expired) return;
   const events = await eventsOf(store, session.id);
   const drafts = draftsOfSession(session, events);
   const keys = new Set(drafts.map(({ path }) => keyOf(path)));
