@@ -24,7 +24,10 @@ isolatedTest(
       claude.shell("sh check.sh logout"),
       NEVER,
     ]);
-    const killed = rig.start("claude-code", claude.headless("Add a logout route. Never use Node 18 in this project."));
+    const killed = rig.start("claude-code", [
+      ...claude.headless,
+      "Add a logout route. Never use Node 18 in this project.",
+    ]);
     await until(
       () => rig.model.finished,
       () => "Claude Code to run its check",

@@ -20,7 +20,11 @@ export interface ToolResult {
 
 type ToolReader = (input: Fields, result: ToolResult) => Event[];
 
-const shell: ToolReader = (input, { exit, output }) => {
+/** What agents tell their model when a command printed nothing. */
+const SILENCE = /^\((?:empty|no output|Bash completed with no output)\)\s*$/;
+
+const shell: ToolReader = (input, { exit, output: printed }) => {
+  const output = SILENCE.test(printed) ? "" : printed;
   const argv = list(input.command).map((word) => text(word));
   const script = /^(?:-l?c|-Command)$/i.test(argv.at(-2) ?? "") ? argv.at(-1) : argv.join(" ");
   return [{ kind: "command", command: text(input.command, input.cmd, input.CommandLine, script), exit, output }];

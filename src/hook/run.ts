@@ -14,6 +14,7 @@ import { messageOf } from "../host/failure.ts";
 import { currentHost, type Host } from "../host/host.ts";
 import type { HookArguments } from "./arguments.ts";
 import { guestCalling, hasOwnHooks } from "./guests.ts";
+import { wasStartedWithout } from "./launch.ts";
 import { readPayload } from "./payload.ts";
 
 const DEADLINE_MS = 1800;
@@ -53,7 +54,9 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
   // Without an id, a start is a new session, and the rest of a day's calls in one directory are another.
   const unnamed = () => `unnamed-${idOf(gate.cwd, moment === "session-start" ? at : new Date(at).toDateString())}`;
   const vendorId = report.sessionId?.slice(0, VENDOR_ID_MAX_CHARS) ?? unnamed();
-  const { transcript, attended } = report;
+  const { transcript } = report;
+  const flags = (moment === "session-start" || moment === "user-prompt-submit") && adapter.unattendedFlags;
+  const attended = flags ? await wasStartedWithout(flags) : report.attended;
   const { cwd, place } = gate;
   await spool(host, {
     agent,

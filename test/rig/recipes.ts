@@ -8,10 +8,15 @@ export interface Recipe {
   env(url: string): Record<string, string>;
   /** What the user's home holds before ai-memory is installed. */
   files(url: string, project: string): Record<string, object | string>;
-  headless(prompt: string): string[];
+  /** Takes the prompt as its next argument. */
+  headless: string[];
   shell(command: string): Step;
   write(path: string, content: string): Step;
   mcp(tool: string, input: object): Step;
+  /** The same, to carry on with the latest session. */
+  resume: string[];
+  /** Has a subagent do `prompt`, and waits for it. */
+  delegate?(prompt: string): Step[];
 }
 
 const KEY = "dummy-key-for-the-scripted-model";
@@ -42,7 +47,11 @@ export const RECIPES = {
         projects: { [project]: { hasTrustDialogAccepted: true } },
       },
     }),
-    headless: (prompt) => ["-p", prompt],
+    headless: ["-p"],
+    resume: ["--continue", "-p"],
+    delegate: (prompt) => [
+      { tool: "Agent", input: { description: "Count", prompt, subagent_type: "general-purpose" } },
+    ],
     shell: (command) => ({ tool: "Bash", input: { command } }),
     write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
     mcp: (tool, input) => ({ tool: `mcp__ai-memory__${tool}`, input }),
@@ -69,7 +78,16 @@ env_key = "MOCK_API_KEY"
 trust_level = "trusted"
 `,
     }),
-    headless: (prompt) => ["exec", prompt],
+    headless: ["exec"],
+    resume: ["exec", "resume", "--last"],
+    delegate: (prompt) => [
+      {
+        tool: "spawn_agent",
+        namespace: "collaboration",
+        input: { task_name: "count", message: prompt, fork_turns: "none" },
+      },
+      { tool: "wait_agent", namespace: "collaboration", input: {} },
+    ],
     shell: (cmd) => codexCall("exec_command", { cmd }),
     write: (path, content) =>
       codexCall("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch`),
@@ -85,7 +103,9 @@ trust_level = "trusted"
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       },
     }),
-    headless: (prompt) => ["-m", "gemini-2.5-pro", "--yolo", "-p", prompt],
+    headless: ["-m", "gemini-2.5-pro", "--yolo", "-p"],
+    resume: ["--resume", "latest", "-m", "gemini-2.5-pro", "--yolo", "-p"],
+    delegate: (prompt) => [{ tool: "invoke_agent", input: { agent_name: "generalist", prompt } }],
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
     write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
     mcp: (tool, input) => ({ tool: `mcp_ai-memory_${tool}`, input }),
@@ -112,7 +132,9 @@ trust_level = "trusted"
         },
       },
     }),
-    headless: (prompt) => ["run", prompt],
+    headless: ["run"],
+    resume: ["run", "--continue"],
+    delegate: (prompt) => [{ tool: "task", input: { description: "Count", prompt, subagent_type: "general" } }],
     shell: (command) => ({ tool: "bash", input: { command, description: "Run a command" } }),
     write: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
     mcp: (tool, input) => ({ tool: `ai-memory_${tool}`, input }),
@@ -127,7 +149,14 @@ trust_level = "trusted"
       COPILOT_MODEL: "mock",
     }),
     files: (_, project) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
-    headless: (prompt) => ["--allow-all", "-p", prompt],
+    headless: ["--allow-all", "-p"],
+    resume: ["--continue", "--allow-all", "-p"],
+    delegate: (prompt) => [
+      {
+        tool: "task",
+        input: { name: "count", description: "Count", prompt, agent_type: "general-purpose", mode: "sync" },
+      },
+    ],
     shell: (command) => ({ tool: "bash", input: { command, description: "Run a command" } }),
     write: (path, file_text) => ({ tool: "create", input: { path, file_text } }),
     mcp: (tool, input) => ({ tool: `ai-memory-${tool}`, input }),
@@ -142,7 +171,14 @@ trust_level = "trusted"
         general: { enableAutoUpdate: false },
       },
     }),
-    headless: (prompt) => ["--yolo", "-p", prompt],
+    headless: ["--yolo", "-p"],
+    resume: ["--continue", "--yolo", "-p"],
+    delegate: (prompt) => [
+      {
+        tool: "agent",
+        input: { description: "Count", prompt, subagent_type: "general-purpose", run_in_background: false },
+      },
+    ],
     shell: (command) => ({ tool: "run_shell_command", input: { command, is_background: false } }),
     write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
     mcp: (tool, input) => ({ tool: `mcp__ai-memory__${tool}`, input }),
@@ -155,10 +191,11 @@ trust_level = "trusted"
         providers: { mock: { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: KEY, models: [{ id: "mock" }] } },
       },
     }),
-    headless: (prompt) => ["--provider", "mock", "--model", "mock", "-p", prompt],
+    headless: ["--provider", "mock", "--model", "mock", "-p"],
+    resume: ["--continue", "--provider", "mock", "--model", "mock", "-p"],
     shell: (command) => ({ tool: "bash", input: { command } }),
     write: (path, content) => ({ tool: "write", input: { path, content } }),
-    mcp: (tool, input) => ({ tool: `mcp__ai-memory__${tool}`, input }),
+    mcp: (tool, input) => ({ tool: `mcp__ai_memory__${tool}`, input }),
   },
 } satisfies Record<string, Recipe>;
 

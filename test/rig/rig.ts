@@ -113,23 +113,46 @@ export class Rig {
   }
 
   /** Runs one prompt to its end without a terminal, and returns the requests that the model received. */
-  run(agent: RealAgent, prompt: string, steps: Step[]): Promise<string[]> {
-    return this.#requestsOf(steps, () => this.start(agent, RECIPES[agent].headless(prompt)));
+  run(
+    agent: RealAgent,
+    prompt: string,
+    steps: Step[],
+    { resume = false, subagent = [] as Step[] } = {},
+  ): Promise<string[]> {
+    this.model.play(steps, subagent);
+    return this.#requestsOf(
+      this.start(agent, [...RECIPES[agent][resume ? "resume" : "headless"], prompt]),
+      steps.length,
+    );
   }
 
   /** The same through `ai-memory run`, which looks for the agent on PATH. */
   async runThroughAiMemory(agent: RealAgent, prompt: string): Promise<string[]> {
     const program = (await agentNamed(agent)?.setup?.())?.setup.program ?? agent;
     symlinkSync(executableOf(agent), join(this.root, "bin", program));
-    const args = ["run", agent, ...RECIPES[agent].headless(prompt)];
-    return this.#requestsOf([{ text: "Done." }], () => this.start(agent, args, EXECUTABLE));
+    const args = ["run", agent, ...RECIPES[agent].headless, prompt];
+    this.model.play([]);
+    return this.#requestsOf(this.start(agent, args, EXECUTABLE), 1);
   }
 
-  async #requestsOf(steps: Step[], start: () => Running): Promise<string[]> {
-    this.model.play(steps);
-    const child = start();
+  async #requestsOf(child: Running, expected: number): Promise<string[]> {
     const output = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
-    if (this.model.requests.length < steps.length) throw new Error(`The agent stopped early:\n${output.join("\n")}`);
+    if (this.model.requests.length < expected) throw new Error(`The agent stopped early:\n${output.join("\n")}`);
+    return this.model.requests;
+  }
+
+  /** Types a prompt, to which the model replies after `steps`, and returns the requests that it received. */
+  async turn(
+    terminal: Terminal,
+    prompt: string,
+    reply: string,
+    steps: Step[] = [],
+    subagent: Step[] = [],
+  ): Promise<string[]> {
+    this.model.play([...steps, { text: reply }], subagent);
+    await terminal.submit(prompt);
+    await terminal.shows(reply);
+    await terminal.settles();
     return this.model.requests;
   }
 

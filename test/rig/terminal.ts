@@ -3,6 +3,7 @@ import { until } from "./until.ts";
 
 /** Keys that arrive sooner after text are taken for part of a paste. */
 const PASTE_WINDOW_MS = 400;
+const STILL_MS = 1200;
 
 export class Terminal {
   readonly #socket = `rig-${crypto.randomUUID().slice(0, 8)}`;
@@ -26,6 +27,18 @@ export class Terminal {
       () => (typeof text === "string" ? this.screen.includes(text) : text.test(this.screen)),
       () => `the screen to show ${text}:\n${this.screen}`,
     );
+  }
+
+  /** Waits until the screen stops changing. An agent draws its reply before its hooks have run. */
+  async settles(): Promise<void> {
+    let seen = "";
+    let since = 0;
+    const isStill = (): boolean => {
+      const { screen } = this;
+      if (screen !== seen) [seen, since] = [screen, Date.now()];
+      return Date.now() - since > STILL_MS;
+    };
+    await until(isStill, () => `the screen to settle:\n${seen}`);
   }
 
   press(key: string): void {

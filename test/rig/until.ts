@@ -1,4 +1,4 @@
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 const POLL_MS = 50;
 
 export async function until(holds: () => boolean, awaited: () => string): Promise<void> {

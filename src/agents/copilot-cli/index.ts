@@ -15,6 +15,7 @@ export const copilotCli: Agent = {
     recognises: (payload, env) => env.COPILOT_CLI === "1" && "timestamp" in payload && !("hookEventName" in payload),
   },
   hooks: claudeDialect({
+    unattendedFlags: ["-p", "--prompt"],
     // Hooks under Claude Code's event names get its spelling of most fields.
     renames: { session_id: "sessionId", tool_name: "toolName", tool_input: "toolArgs", tool_result: "toolResult" },
     injectsAt: ["session-start", "user-prompt-submit"],

@@ -10,7 +10,6 @@ const EVENTS = {
   postToolUseFailure: "PostToolUseFailure",
   afterAgentResponse: "Stop",
   stop: "Stop",
-  preCompact: "PreCompact",
   sessionEnd: "SessionEnd",
 };
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { hookItems, mcpServerIn, sameNames } from "../config-shapes.ts";
 import type { Setup } from "../setup.ts";
 
-const EVENTS = sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "PreCompact", "SessionEnd");
+const EVENTS = sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd");
 
 export const setup: Setup = {
   program: "droid",

@@ -1,7 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { claudeDialect, commonAnswer } from "../dialect.ts";
 import { contentText, fields, text } from "../fields.ts";
-import { replyId, shellResult } from "./shapes.ts";
+import { promptEvents, replyId, shellResult } from "./shapes.ts";
 
 export const geminiCli: Agent = {
   id: "gemini-cli",
@@ -10,12 +10,14 @@ export const geminiCli: Agent = {
   setup: () => import("./setup.ts"),
   transcripts: async () => (await import("./transcript.ts")).format,
   hooks: claudeDialect({
+    unattendedFlags: ["-p", "--prompt"],
     renames: { last_assistant_message: "prompt_response" },
     // Text from a start hook is dropped after /clear, and costs a headless run its prompt when it is resumed.
     injectsAt: ["user-prompt-submit"],
     answer: (moment, injection) => commonAnswer(moment, injection, "BeforeAgent"),
     events: (_, payload) =>
       payload.prompt_response === "[no response text]" ? [{ kind: "stop", reason: "error" }] : undefined,
+    prompt: promptEvents,
     callId: replyId,
     toolResult(_, { tool_response }) {
       const { llmContent, error } = fields(tool_response);

@@ -6,6 +6,11 @@ import type { ToolResult } from "../tools.ts";
 
 export const geminiFolder = ({ env, home }: Host): string => resolve(join(env.GEMINI_CLI_HOME || home, ".gemini"));
 
+/** The files that a prompt names with an @ are appended to it. */
+export const promptEvents = (submitted: string): Event[] => [
+  { kind: "prompt", text: submitted.split("--- Content from referenced files ---", 1)[0] ?? "" },
+];
+
 const TRAILER_LINE = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)/;
 
 /** A command's output stands between labelled lines. Gemini leaves out an exit code of 0. */
@@ -27,8 +32,7 @@ export function shellResult(printed: string, failed: boolean): ToolResult {
   }
   const wasKilled = (trailer.get("Signal") ?? "(none)") !== "(none)";
   const code = Number(trailer.get("Exit Code") ?? (failed || wasKilled ? Number.NaN : 0));
-  const output = lines.join("\n");
-  return { output: output === "(empty)" ? "" : output, failed, exit: Number.isInteger(code) ? code : null };
+  return { output: lines.join("\n"), failed, exit: Number.isInteger(code) ? code : null };
 }
 
 /** The hook joins all the replies of a turn, so it pairs off with the one that opens with the same line. */

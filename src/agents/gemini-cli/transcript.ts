@@ -6,7 +6,7 @@ import { contentText, type Fields, fields, list, text } from "../fields.ts";
 import { jsonDocument } from "../json-document.ts";
 import { toolEvents } from "../tools.ts";
 import type { Entry, TranscriptFormat } from "../transcript.ts";
-import { geminiFolder, replyId, shellResult } from "./shapes.ts";
+import { geminiFolder, promptEvents, replyId, shellResult } from "./shapes.ts";
 
 function readCall(call: Fields): Entry[] {
   if (call.status !== "success" && call.status !== "error") return [];
@@ -21,10 +21,8 @@ function readMessage(row: Fields): Entry[] {
   const key = text(row.id);
   if (row.type === "error") return [{ event: { kind: "stop", reason: stopReasonOf(said) }, key }];
   if (row.type === "user") {
-    // `content` also has the files that the prompt names with an @.
-    const typed = contentText(row.displayContent) || said;
-    if (typed.includes("<state_snapshot>")) return [{ event: { kind: "compaction", text: typed }, key }];
-    return [{ event: { kind: "prompt", text: typed }, key }];
+    if (said.includes("<state_snapshot>")) return [{ event: { kind: "compaction", text: said }, key }];
+    return promptEvents(said).map((event) => ({ event, key }));
   }
   if (row.type !== "gemini") return [];
   const calls = list(row.toolCalls).map(fields);

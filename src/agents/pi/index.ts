@@ -2,7 +2,7 @@ import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
 import { fields } from "../fields.ts";
 import { pluginSession } from "../plugin-session.ts";
-import { assistantEvents, resultOf } from "./shapes.ts";
+import { assistantEvents, promptEvents, resultOf } from "./shapes.ts";
 
 export const pi: Agent = {
   id: "pi",
@@ -14,6 +14,7 @@ export const pi: Agent = {
     renames: { tool_name: "toolName", tool_use_id: "toolCallId", tool_input: "input" },
     injectsAt: ["session-start", "user-prompt-submit"],
     events: (moment, { message }) => (moment === "stop" && message ? assistantEvents(fields(message)) : undefined),
+    prompt: promptEvents,
     toolResult: (result, payload) => (payload.content ? resultOf(payload) : result),
     session: pluginSession,
   }),

@@ -8,6 +8,19 @@ import type { ToolResult } from "../tools.ts";
 
 export const piFolder = ({ env, home }: Host): string => resolve(env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"));
 
+/** Attached files and an invoked skill are written out before the user's words. Only their names are kept. */
+export function promptEvents(submitted: string): Event[] {
+  let names = "";
+  let rest = submitted;
+  for (;;) {
+    const [, element, name] = /^\s*<(file|skill) name="([^"\n]*)"/.exec(rest) ?? [];
+    const end = element ? rest.indexOf(`</${element}>`) : -1;
+    if (end < 0) return [{ kind: "prompt", text: names + rest.trimStart() }];
+    names += element === "file" ? `@${name} ` : `/skill:${name} `;
+    rest = rest.slice(end + `</${element}>`.length);
+  }
+}
+
 export function assistantEvents({ content, stopReason, errorMessage }: Fields): Event[] {
   const reply: Event = { kind: "reply", text: contentText(content), interim: stopReason !== "stop" || undefined };
   if (stopReason === "aborted") return [reply, { kind: "stop", reason: "interrupted" }];

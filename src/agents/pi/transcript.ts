@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { contentText, type Fields, fields, integer, list, text } from "../fields.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
-import { assistantEvents, piFolder, resultOf } from "./shapes.ts";
+import { assistantEvents, piFolder, promptEvents, resultOf } from "./shapes.ts";
 
 function readAssistant(message: Fields, reading: Reading): Entry[] {
   const events = assistantEvents(message);
@@ -16,7 +16,7 @@ function readAssistant(message: Fields, reading: Reading): Entry[] {
 function readMessage(message: Fields, reading: Reading): Entry[] {
   switch (message.role) {
     case "user":
-      return [...abandonCalls(reading), { event: { kind: "prompt", text: contentText(message.content) } }];
+      return [...abandonCalls(reading), ...promptEvents(contentText(message.content)).map((event) => ({ event }))];
     case "assistant":
       return readAssistant(message, reading);
     case "toolResult":

@@ -1,7 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
 import { contentText, fields, text } from "../fields.ts";
-import { shellResult } from "../gemini-cli/shapes.ts";
+import { promptEvents, shellResult } from "../gemini-cli/shapes.ts";
 
 /**
  * Qwen's own memory keeper works after a turn has ended, and its calls look like the session's. It reads the project
@@ -17,10 +17,12 @@ export const qwenCode: Agent = {
   setup: () => import("./setup.ts"),
   transcripts: async () => (await import("./transcript.ts")).format,
   hooks: claudeDialect({
+    unattendedFlags: ["-p", "--prompt"],
     renames: { tool_use_id: "tool_call_id", prompt: "submitted_prompt" },
     injectsAt: ["session-start", "user-prompt-submit"],
     events: (_, { tool_name, tool_input }) =>
       READS.test(text(tool_name)) || OWN_MEMORY.test(text(fields(tool_input).file_path)) ? [] : undefined,
+    prompt: promptEvents,
     toolResult: ({ output, failed, details }) => shellResult(output || contentText(details?.llmContent), failed),
   }),
 };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { contentText, type Fields, fields, list, text } from "../fields.ts";
-import { shellResult } from "../gemini-cli/shapes.ts";
+import { promptEvents, shellResult } from "../gemini-cli/shapes.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { qwenFolder } from "./folder.ts";
 
@@ -26,8 +26,8 @@ function readRow(row: Fields, reading: Reading): Entry[] {
   }
   if (row.type !== "user" || (row.provenance ?? "real_user") !== "real_user") return [];
   // The other parts are what hooks and @-mentions added.
-  const prompt: Entry = { event: { kind: "prompt", text: text(displayText, parts[0]?.text) } };
-  return row.subtype ? [prompt] : [...abandonCalls(reading), prompt];
+  const prompt = promptEvents(text(displayText, parts[0]?.text)).map((event) => ({ event }));
+  return row.subtype ? prompt : [...abandonCalls(reading), ...prompt];
 }
 
 export const format: TranscriptFormat = {
