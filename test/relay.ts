@@ -138,7 +138,7 @@ for (const [agent, flags, ready, quit] of [
   test(`${agent}: at a terminal, the plugin restates the goal after a compaction`, async () => {
     using rig = new Rig();
     await rig.install(agent);
-    rig.write(join(rig.home, ".pi/agent/settings.json"), { compaction: { keepRecentTokens: 10 } });
+    rig.write(join(rig.home, ".pi/agent/settings.json"), { compaction: { keepRecentTokens: 1 } });
     const terminal = rig.terminal(agent, flags);
     await terminal.shows(ready);
     await terminal.settles();
