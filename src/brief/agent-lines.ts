@@ -4,7 +4,7 @@ import type { Recorded } from "../events/event.ts";
 import { type Candidate, ESSENTIAL, groupAt, type Section } from "./line.ts";
 import { endsInQuestion, introduces } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";
-import { topicOf } from "./terms.ts";
+import { overlap, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
@@ -14,6 +14,9 @@ const TURNS_READ = 60;
 const REPORT_STATEMENTS_READ = 15;
 /** With fewer terms than this, a statement is chatter unless it is the last word. */
 const TELLING_TERMS_MIN = 4;
+
+const REOPENING_TERMS = 3;
+const PLAN_MAX_AGE = 3;
 
 /** What the record says about the checks. */
 export interface Results {
@@ -34,6 +37,8 @@ interface Setting {
   isDisputed: boolean;
   /** Whether a later reply that followed more work has said what is left to do. */
   isRelisted: boolean;
+  /** The terms of each later request. */
+  laterRequests: Set<string>[];
   /** How many remarks follow it in its turn. */
   fromEnd: number;
   /** It is the first thing said after the request, where the agent restates or corrects its understanding. */
@@ -54,11 +59,21 @@ const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean =>
 const isRefuted = (text: string, { isFailing }: Setting): boolean =>
   isFailing && says("passClaim", text) && !says("admission", text);
 
-function sectionByCue({ text }: Statement, { didWork, isDisputed }: Setting): "failed" | "decided" | undefined {
+/** A decision stands until the user objects, or comes back to its subject. */
+function isSettled(text: string, { isDisputed, didWork, isOvertaken, laterRequests }: Setting): boolean {
+  // In a discussion it was a proposal, and the work that followed says what became of it.
+  if (isDisputed || (isOvertaken && !didWork)) return false;
+  const topic = topicOf(text);
+  return !laterRequests.some(
+    (request) => overlap(topic, request) * topic.size >= Math.max(REOPENING_TERMS, topic.size / 5),
+  );
+}
+
+function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decided" | undefined {
   if (isProposal(text) || says("hypothetical", text)) return undefined;
   if (says("deadEnd", text)) return "failed";
-  const weighsOptions = didWork && says("contrast", text) && says("reason", text);
-  return !isDisputed && (says("decision", text) || weighsOptions) ? "decided" : undefined;
+  const decides = says("decision", text) || (setting.didWork && says("contrast", text) && says("justification", text));
+  return decides && isSettled(text, setting) ? "decided" : undefined;
 }
 
 const placeLastReply: Place = (statement, at, setting) => {
@@ -82,10 +97,11 @@ const placeEarlierReply: Place = (statement, at, setting) => {
       : 0;
   if (isOvertaken && topicOf(text).size <= claimTerms) return undefined;
   // A reply says what matters first, and a report of work outlasts a discussion.
-  const weight = recency(age) * (didWork ? 1.3 : 1) * (0.7 + 0.6 * 0.6 ** at);
+  const weight = recency(age) * (setting.isDisputed ? 0.8 : didWork ? 1.3 : 1) * (0.7 + 0.6 * 0.6 ** at);
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
   if (isOpen(statement) && statement.lead && setting.isRelisted) return undefined;
+  if (says("decision", text)) return ["earlier", 0.8 + weight];
   if (isOpen(statement)) return ["earlier", 0.8 + weight];
   return ["earlier", (says("reason", text) ? 0.9 + weight : weight) * (says("hypothetical", text) ? 0.5 : 1)];
 };
@@ -104,12 +120,15 @@ const placeRemark: Place = (statement, at, setting) => {
   const isPassing = says("passClaim", text) || says("gitClaim", text) || says("looking", text) || endsInQuestion(text);
   if (isPassing && cued !== "failed") return undefined;
   // The cause of an error is still worth knowing once it is fixed. That there was one is not.
-  const explains = says("reason", text) || (failure === "standing" && at < 2 && !isIntent);
+  const explains =
+    (says("reason", text) && (!isIntent || says("contrast", text))) || (failure === "standing" && at < 2 && !isIntent);
   if (!cued && !explains && (isIntent || failure === "mended" || says("hypothetical", text))) return undefined;
   const nearness = isStopping ? 1 + 1.2 * 0.85 ** fromEnd : recency(age);
-  if (cued) return [cued, 0.8 + nearness];
-  // A turn's closing reply says what came of its narration.
-  return ["earlier", nearness * (explains ? 1.1 : setting.isFirst ? 0.7 : turn.closing ? 0.4 : 0.6)];
+  // Something said in passing, on the way to something else, does not make a dead end.
+  if (cued) return [cued === "failed" && (isIntent || age > 2) ? "earlier" : cued, 0.8 + nearness];
+  if (explains || setting.isFirst) return ["earlier", nearness * (explains ? 1.1 : 0.7)];
+  // A turn's closing reply says what came of the rest.
+  return turn.closing && age > 0 ? undefined : ["earlier", nearness * (turn.closing ? 0.4 : 0.6)];
 };
 
 /** Of a plan that was carried out, only the reasons and the bounds still matter. */
@@ -117,7 +136,9 @@ const placePlan =
   (isCarriedOut: boolean): Place =>
   ({ text }, _, { age }) => {
     const lasts = says("reason", text) || says("constraint", text) || says("decision", text);
-    return isProposal(text) || (isCarriedOut && !lasts) ? undefined : ["plan", (lasts ? 1 : 0.6) + 1.4 * 0.5 ** age];
+    return isProposal(text) || (isCarriedOut && (!lasts || age > PLAN_MAX_AGE))
+      ? undefined
+      : ["plan", (lasts ? 1 : 0.6) + 1.4 * 0.5 ** age];
   };
 
 const placeHandover: Place = (statement, at, setting) =>
@@ -183,6 +204,7 @@ export function agentLines(turns: Turn[], { isFailing, mended }: Results, turnsR
   const lastListing = turns.findLastIndex(
     ({ statements }, index) => worked[index] && statements.some((statement) => statement.lead && isOpen(statement)),
   );
+  const requests = turns.map(({ request }) => topicOf(request?.thoughts.slice(0, 3).join(" ") ?? ""));
   const objects = turns.map(({ request }) => says("objection", request?.thoughts[0] ?? ""));
 
   function placeFor(event: Recorded, next: Recorded | undefined, { turn, age }: Setting): Place | undefined {
@@ -205,6 +227,7 @@ export function agentLines(turns: Turn[], { isFailing, mended }: Results, turnsR
       isOvertaken: index < lastChange,
       isDisputed: (age > 0 && turn.ending === "interrupted") || objects.slice(index + 1, index + 3).includes(true),
       isRelisted: index < lastListing,
+      laterRequests: requests.slice(index + 1),
     };
     let fromEnd = turn.events.filter(({ kind }) => kind === "reply").length;
     return (age < turnsRead ? turn.events : []).flatMap((event, position) => {

@@ -83,7 +83,7 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
     thoughts,
     gist,
     inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),
-    isSubstantive: !agrees && !/^\/\S*$/.test(words),
+    isSubstantive: !agrees && !/^\/\S*(?: -\S+)*$/.test(words),
   };
 }
 

@@ -43,7 +43,7 @@ const CUES = {
   intent: {
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
     ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|み|見|調べ|進め|始め|直し|書き|読み)ます(?:ね)?[。：:]?$|ましょう[。：:]?$|ていきます",
-    zh: "让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
+    zh: "^先?[让讓]|让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
   },
   /** What it is about to do is only to look. */
   looking: {
@@ -66,7 +66,7 @@ const CUES = {
   /** A prompt that turns down what the agent has just said or done. */
   objection: {
     at: "start",
-    en: "no(?=[,.!]|$)|nope|wait|stop|actually|don't|that's (?:not|wrong)|revert|undo|never ?mind",
+    en: "no(?=[,.!]|$)|nope|wait|stop|actually|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
     ja: "いや|いいえ|違|ちが|待って|やっぱり",
     zh: "不对|不對|不是|不要|等等|还是|還是",
   },
@@ -79,7 +79,12 @@ const CUES = {
   decision: {
     en: "decided|(?:i|we) chose|opted|went with|going with|settled on|(?:i|we) (?:kept|left|switched)|we(?:'ll| will) (?:use|keep|go with)|deliberately|intentionally|on purpose|^decision",
     ja: "ことにし|にしました|を採用|方針[はで]|に決定|に決め",
-    zh: "决定|決定|采用|採用|选择了|選擇了|改用",
+    zh: "决定|決定|采用|採用|选择了|選擇了",
+  },
+  justification: {
+    en: "because|since|so that|(?:that|this|which) (?:keeps|avoids|prevents)",
+    ja: "ため|ので",
+    zh: "因为|因為|这样|這樣",
   },
   contrast: { en: "instead of|rather than", ja: "ではなく|代わりに", zh: "而不是|而非" },
   /** Speaks of what might be, not of what is. */

@@ -26,7 +26,7 @@ export const TALLY =
 
 /** States a cause: a compiler's diagnostic, an exception, or an assertion. */
 export const CAUSE =
-  /\berror(?: TS\d+|\[\w+\])?:|^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?: \S|\w(?:Error|Exception)\b(?::| at |$)|^E {2,}\S|^(?:panic|fatal):|panicked at|^assertion|^Failure\/Error|^(?:expected|received|actual|got|left|right)\b|^\[ERROR\] \S+:\[\d|command not found|: not found|No such file|permission denied|cannot find|^CONFLICT /i;
+  /\berror(?: TS\d+|\[\w+\])?:|^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?: \S|\w(?:Error|Exception)\b(?::| at |$)|^E {2,}\S|^(?:panic|fatal):|panicked at|\bSIG(?:ABRT|SEGV|KILL|BUS)\b|Segmentation fault|^assertion|^Failure\/Error|^(?:expected|received|actual|got|left|right)\b|^\[ERROR\] \S+:\[\d|command not found|: not found|No such file|permission denied|cannot find|^CONFLICT /i;
 
 /** Says that something went wrong, but perhaps not what. */
 export const TROUBLE =
