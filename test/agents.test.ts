@@ -8,7 +8,7 @@ import { AGENTS } from "../src/agents/table.ts";
 import { DOCUMENTED } from "./support/documented.ts";
 import { awkwardPrompts, recording, sendCalls, writeTranscripts } from "./support/recordings.ts";
 import { sessionsOf } from "./support/stored.ts";
-import { TASK } from "./support/task.ts";
+import { TASK, TASK_EVENTS } from "./support/task.ts";
 import { World } from "./support/world.ts";
 
 const common = (event) => (printed) => {
@@ -110,18 +110,11 @@ describe.each(AGENTS.filter(({ hooks }) => hooks).map((agent) => [agent.id, agen
   if (!agent.transcripts) return;
 
   test("its transcript gives the whole task, whether it is read before the hooks, after them, or twice", () => {
-    const events = [
-      `prompt: ${TASK.prompt}`,
-      `reply: ${TASK.narration}`,
-      `edit: ${TASK.file}`,
-      `$ ${TASK.command} (3) ${TASK.failure}`,
-      `reply: ${TASK.reply}`,
-    ];
     for (const order of [
       ["hooks", "import"],
       ["import", "hooks", "import"],
     ]) {
-      expect(replay(id, id, order)).toEqual([{ agent: id, events }]);
+      expect(replay(id, id, order)).toEqual([{ agent: id, events: TASK_EVENTS }]);
     }
   });
 });

@@ -10,7 +10,7 @@ import { record } from "./rig/recording.ts";
 import { Rig } from "./rig/rig.ts";
 import { awkwardPrompts } from "./support/recordings.ts";
 import { storedSessions } from "./support/stored.ts";
-import { TASK } from "./support/task.ts";
+import { TASK, TASK_EVENTS } from "./support/task.ts";
 
 const test = (name, body) => isolatedTest(import.meta.path, name, body);
 const AGENTS = Object.keys(RECIPES);
@@ -73,14 +73,7 @@ for (const agent of AGENTS) {
       { text: TASK.reply },
     ]);
     await save();
-    const events = [
-      `prompt: ${TASK.prompt}`,
-      `reply: ${TASK.narration}`,
-      `edit: ${TASK.file}`,
-      `$ ${TASK.command} (3) ${TASK.failure}`,
-      `reply: ${TASK.reply}`,
-    ];
-    expect(stored(rig)).toEqual([{ agent, events }]);
+    expect(stored(rig)).toEqual([{ agent, events: TASK_EVENTS }]);
 
     rig.aiMemory("uninstall", "--apply");
     const [first = ""] = await rig.runThroughAiMemory(agent, "continue");

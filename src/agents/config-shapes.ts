@@ -11,6 +11,9 @@ export type EventNames = Record<string, string>;
 
 export const sameNames = (...events: string[]): EventNames => Object.fromEntries(events.map((event) => [event, event]));
 
+/** What any agent with Claude Code's event names has. */
+export const CORE_EVENTS = sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop");
+
 /** Claude Code's shape: a group with one handler. */
 export const group = (command: string, timeout = TIMEOUT_SECONDS): JsonObject => ({
   hooks: [{ type: "command", command, timeout }],

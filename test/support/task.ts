@@ -7,3 +7,12 @@ export const TASK = {
   failure: "FAIL logout: expected 401, got 200",
   reply: "The route is there, but its check still fails.",
 };
+
+/** The task as it is stored, once its transcript has been read. */
+export const TASK_EVENTS = [
+  `prompt: ${TASK.prompt}`,
+  `reply: ${TASK.narration}`,
+  `edit: ${TASK.file}`,
+  `$ ${TASK.command} (3) ${TASK.failure}`,
+  `reply: ${TASK.reply}`,
+];

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { hookItems, mcpServerIn, sameNames } from "../config-shapes.ts";
+import { CORE_EVENTS, hookItems, mcpServerIn, sameNames } from "../config-shapes.ts";
 import type { Setup } from "../setup.ts";
 
-const EVENTS = sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SessionEnd");
+const EVENTS = { ...CORE_EVENTS, ...sameNames("SessionEnd") };
 
 export const setup: Setup = {
   program: "droid",

@@ -1,17 +1,8 @@
 import { join, resolve } from "node:path";
-import { hookItems, mcpServerIn, sameNames, TIMEOUT_SECONDS } from "../config-shapes.ts";
+import { CORE_EVENTS, hookItems, mcpServerIn, sameNames, TIMEOUT_SECONDS } from "../config-shapes.ts";
 import type { Setup } from "../setup.ts";
 
-const EVENTS = sameNames(
-  "SessionStart",
-  "UserPromptSubmit",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "Stop",
-  "StopFailure",
-  "Interrupt",
-  "SessionEnd",
-);
+const EVENTS = { ...CORE_EVENTS, ...sameNames("PostToolUseFailure", "StopFailure", "Interrupt", "SessionEnd") };
 
 export const setup: Setup = {
   program: "kimi",

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { hookItems, mcpServerIn, sameNames, TIMEOUT_SECONDS, versioned } from "../config-shapes.ts";
+import { CORE_EVENTS, hookItems, mcpServerIn, TIMEOUT_SECONDS, versioned } from "../config-shapes.ts";
 import type { Edit, HookContext, Setup } from "../setup.ts";
 
 const V2_AGENT = "agents/ai-memory.json";
@@ -27,7 +27,7 @@ const v3 = (context: HookContext): Edit[] => [
   versioned(context, V3_HOOKS, "v1"),
   ...hookItems(context, {
     file: V3_HOOKS,
-    events: sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
+    events: CORE_EVENTS,
     windows: "powershell",
     path: () => ["hooks"],
     item: (command, trigger) => ({ name: `ai-memory ${trigger}`, trigger, action: { type: "command", command } }),

@@ -1,17 +1,8 @@
-import { hookItems, mcpServerIn, sameNames } from "../config-shapes.ts";
+import { CORE_EVENTS, hookItems, mcpServerIn, sameNames } from "../config-shapes.ts";
 import type { Setup } from "../setup.ts";
 import { qwenFolder } from "./folder.ts";
 
-const EVENTS = sameNames(
-  "SessionStart",
-  "UserPromptSubmit",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "Stop",
-  "StopFailure",
-  "PostCompact",
-  "SessionEnd",
-);
+const EVENTS = { ...CORE_EVENTS, ...sameNames("PostToolUseFailure", "StopFailure", "PostCompact", "SessionEnd") };
 
 export const setup: Setup = {
   program: "qwen",

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { applicationSettings, hookItems, mcpServerIn, sameNames, TIMEOUT_SECONDS } from "../config-shapes.ts";
+import { applicationSettings, CORE_EVENTS, hookItems, mcpServerIn, TIMEOUT_SECONDS } from "../config-shapes.ts";
 import type { Setup } from "../setup.ts";
 
 export const setup: Setup = {
@@ -11,7 +11,7 @@ export const setup: Setup = {
       { ...context, folder: join(context.host.home, ".copilot") },
       {
         file: "hooks/ai-memory-vscode.json",
-        events: sameNames("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"),
+        events: CORE_EVENTS,
         windows: "powershell",
         item: (command) => ({ type: "command", command, timeout: TIMEOUT_SECONDS }),
       },
