@@ -198,3 +198,17 @@ test("looking around is not reported, even when it finds nothing", () => {
     briefOf([user("Fix the cart."), ran("grep -r total src", 1), ran("ls missing", 2), ran("cat a.test.ts", 0)]),
   ).not.toContain("## State");
 });
+
+test("a run that the user pasted counts, when its output gives a verdict", () => {
+  const failing = ran("npm run test:e2e", 1, "Error: no browser");
+  const state = stateOf(failing, user("works here:\n$ npm run test:e2e\nTests: 4 passed, 4 total"));
+  expect(state).toContain("`npm run test:e2e`, run by the user, passed: Tests: 4 passed");
+  expect(state).not.toContain("FAILED");
+  expect(stateOf(failing, user("$ npm run test:e2e\nstarting"))).toContain("FAILED");
+});
+
+test("a command that only names a test file is not a test run", () => {
+  expect(
+    stateOf(ran("go test ./compiler -run Golden", 1), ran("go run ./cmd/dump show testdata/loop_test.txt", 0)),
+  ).toContain("FAILED");
+});

@@ -15,6 +15,8 @@ export interface GitRecord {
   /** Whether a push followed the last commit. */
   isPushed: boolean;
   pullRequest?: string;
+  /** The number of the last pull request that it reviewed, answered or changed. */
+  discussed?: string;
 }
 
 const BRANCH = /^(?:On branch (\S+)|## (?!HEAD )(\S+?)(?:\.\.\.|$)|Switched to (?:a new )?branch '(.+)')/m;
@@ -33,6 +35,9 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
       Object.assign(record, { isPushed: false }, branch !== "detached" && { branch });
     }
     if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output)) record.isPushed = true;
+    record.discussed =
+      /\bpr (?:checkout|checks|edit|review|merge) (\d+)|\/pulls\/(\d+)/.exec(command)?.slice(1).find(Boolean) ??
+      record.discussed;
     if (/\b(?:pr|mr) create\b/.test(command)) {
       record.pullRequest = /https:\/\/\S+\/(?:pull|merge_requests)\/\d+/.exec(output)?.[0] ?? record.pullRequest;
     }
@@ -63,13 +68,13 @@ function treeLines({ branch, commits, uncommitted }: WorkingTree, workedAt: numb
 }
 
 export function gitLines(record: GitRecord, tree: WorkingTree | undefined, workedAt: number): string[] {
-  const { branch, commits, isPushed, pullRequest } = record;
+  const { branch, commits, isPushed, pullRequest, discussed } = record;
   const did = [
     branch && branch !== tree?.branch && `worked on branch \`${branch}\``,
     commits.length > 0 &&
       `made ${plural(commits.length, "commit")}${commits.length > 1 ? ", latest first" : ""}: ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
     isPushed ? "pushed" : commits.length > 0 && "has no push on record after that",
-    pullRequest && `opened ${pullRequest}`,
+    pullRequest ? `opened ${pullRequest}` : discussed && `last dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [...(tree ? treeLines(tree, workedAt) : []), ...(did.length > 0 ? [`The session ${did.join("; ")}`] : [])];
 }

@@ -1,11 +1,14 @@
 // The commands of a thread, and which of their results still stand.
 import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
+import { excerpt } from "../events/excerpt.ts";
 import { printsFiles, programOf, type Step, stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
 import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
+/** As in `npx tsx cart.test.ts`. */
+const SCRIPT_MAX_POSITION = 2;
 const LOOKS =
   /^(?:cd|pushd|popd|ls|find|fd|tree|pwd|echo|printf|wc|which|whereis|stat|file|du|df|date|sleep|test|\[|true|export|set|source|ps|pgrep|lsof|sort|uniq|tr|tee|xargs|for|done|fi|while|open|code|mkdir|touch)$/;
 const GIT_LOOKS =
@@ -30,6 +33,7 @@ export interface Run extends Verdict {
   /** The tests, builds and linters on the line. Empty for any other command. */
   checks: Check[];
   isMasked: boolean;
+  isPasted: boolean;
 }
 
 interface Check {
@@ -65,21 +69,15 @@ function checkOf(step: Step, folder: string): Check | undefined {
   )
     return undefined;
   for (const [at, word] of words.slice(0, 5).entries()) {
-    const kind = (Object.keys(KINDS) as Kind[]).find(
-      (name) =>
-        !word.startsWith("-") &&
-        KINDS[name].test(
-          at === 0
-            ? (step.words[0] ?? "")
-                .split("/")
-                .slice(-2)
-                .join("/")
-                .replace(/^(?:\.|\.?bin)\//, "")
-            : word.replace(/.*\//, ""),
-        ),
-    );
-    if (!kind) continue;
-    const selectors = words.slice(at + 1).filter((rest) => !/^-|^(?:\.\/\.\.\.|\.|run|\d+\w?)$/.test(rest));
+    const written = at === 0 ? (step.words[0] ?? "").replace(/.*bin\//, "") : word;
+    // A file counts only when it is what runs, and is then one part of what a task runner would do.
+    const isScript = /[/.]/.test(written);
+    const name = written.split("/").slice(-2).join("/");
+    const kind = (Object.keys(KINDS) as Kind[]).find((candidate) => KINDS[candidate].test(name));
+    if (!kind || word.startsWith("-") || (isScript && at > SCRIPT_MAX_POSITION)) continue;
+    const selectors = words
+      .slice(isScript ? at : at + 1)
+      .filter((rest) => !/^-|^(?:\.\/\.\.\.|\.|run|\d+\w?)$/.test(rest));
     return { kind, runner: [folder, ...words.slice(0, at + 1).filter((part) => part !== "run")].join(" "), selectors };
   }
   const isBuild =
@@ -88,7 +86,7 @@ function checkOf(step: Step, folder: string): Check | undefined {
   return isBuild ? { kind: "build", runner: `${folder} ${words[0]}`, selectors: [] } : undefined;
 }
 
-function runOf(event: Run["event"], index: number): Run | undefined {
+function runOf(event: Run["event"], index: number, isPasted = false): Run | undefined {
   const steps = stepsOf(event.command);
   const acting = steps.filter((step, at) => (steps[at - 1]?.operator !== "|" || rewrites(step)) && !isLook(step));
   if (acting.length === 0) return undefined;
@@ -97,18 +95,39 @@ function runOf(event: Run["event"], index: number): Run | undefined {
   const subject = steps.indexOf(checking[0] ?? (acting[0] as Step));
   const handsOn = (step: Step): boolean =>
     step.operator === "&&" || (step.operator === "|" && event.command.includes("pipefail"));
-  const isMasked = steps.slice(subject, -1).some((step) => !handsOn(step)) || steps.at(-1)?.operator === "&";
+  const isMasked =
+    isPasted || steps.slice(subject, -1).some((step) => !handsOn(step)) || steps.at(-1)?.operator === "&";
   const verdict = verdictOf(event, isMasked);
   // In `fmt && test`, a failure may belong to either.
   const named = checking.length > 0 && (verdict.result === "passed" || isMasked) ? checking : acting;
   const texts = named.map(({ text }) => text.replace(/ 2>&1| 2>\/dev\/null/g, "").replace(/^env |\b\w+=\/\S+ /g, ""));
   const shown = clip(oneLine([...(folder ? [`cd ${folder}`] : []), ...texts].join(" && ")), COMMAND_MAX_BYTES);
-  return { ...verdict, event, index, shown, isMasked, checks: checking.flatMap((step) => checkOf(step, folder) ?? []) };
+  return {
+    ...verdict,
+    event,
+    index,
+    shown,
+    isMasked,
+    isPasted,
+    checks: checking.flatMap((step) => checkOf(step, folder) ?? []),
+  };
+}
+
+/** A check that the user ran in their own terminal and pasted. It counts only if its output gives a verdict. */
+function pastedRunOf({ id, at, text }: Recorded & { kind: "prompt" }, index: number): Run | undefined {
+  const pasted = /^[❯$%] (.{1,300})\n/m.exec(text);
+  if (!pasted?.[1]) return undefined;
+  const output = excerpt(text.slice(pasted.index + pasted[0].length), { exit: null, printedFiles: false });
+  const run = runOf({ kind: "command", id, at, command: pasted[1], exit: 0, output }, index, true);
+  return run && run.checks.length > 0 && run.result !== "unknown" ? run : undefined;
 }
 
 /** Every command that did more than look around. */
 export const runsOf = (events: readonly Recorded[]): Run[] =>
-  events.flatMap((event, index) => (event.kind === "command" ? (runOf(event, index) ?? []) : []));
+  events.flatMap((event, index) => {
+    if (event.kind === "prompt") return pastedRunOf(event, index) ?? [];
+    return event.kind === "command" ? (runOf(event, index) ?? []) : [];
+  });
 
 /** Whether `later` ran at least what `earlier` did. A whole suite covers any part of one, whatever runs it. */
 function covers(later: Check, earlier: Check): boolean {
@@ -154,8 +173,8 @@ export function changesAfter({ index }: Run, events: readonly Recorded[]): strin
   return wasRewritten ? "files" : undefined;
 }
 
-export function describeRun({ shown, result, detail, isMasked, event: { exit, output } }: Run): string {
-  const command = `\`${shown}\``;
+export function describeRun({ shown, result, detail, isMasked, isPasted, event: { exit, output } }: Run): string {
+  const command = `\`${shown}\`${isPasted ? ", run by the user," : ""}`;
   const suffix = detail && `: ${detail}`;
   if (result === "failed") return `${command} FAILED${exit && !isMasked ? ` (exit ${exit})` : ""}${suffix}`;
   if (result === "passed") return `${command} passed${suffix}`;

@@ -52,6 +52,7 @@ function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRece
   const kinds = run.checks.map(({ kind }) => kind);
   const later = after.filter(({ checks }) => checks.some(({ kind }) => kinds.includes(kind)));
   if (run.result === "unknown") return later.length > 0 || (!isRecent && after.length > OVERTAKING_RUNS);
+  if (isRecent && run.result === "failed") return false;
   const isNarrow = run.checks.every(({ selectors }) => selectors.length > 0);
   const passedSince = later.some(
     ({ result, checks }) => result === "passed" && (isNarrow || checks.some(({ selectors }) => selectors.length === 0)),
@@ -64,10 +65,12 @@ function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRece
 
 /** The runs whose results still stand. */
 export function standing(runs: Run[], events: readonly Recorded[], turns: Turn[]): Run[] {
-  const recent = new Set(turns.slice(-RECENT_TURNS).flatMap((turn) => turn.events));
+  // Each turn has its prompt as well as its events.
+  const firstRecent =
+    events.length - turns.slice(-RECENT_TURNS).reduce((count, turn) => count + turn.events.length + 1, 0);
   return runs.filter((run, at) => {
     const after = runs.slice(at + 1);
-    return !after.some((later) => supersedes(later, run)) && !isOvertaken(run, after, events, recent.has(run.event));
+    return !after.some((later) => supersedes(later, run)) && !isOvertaken(run, after, events, run.index >= firstRecent);
   });
 }
 

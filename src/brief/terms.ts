@@ -1,5 +1,8 @@
 import { termsOf } from "../search/tokens.ts";
 
+/** With fewer terms than this, a statement is chatter. */
+export const TELLING_TERMS_MIN = 4;
+
 /** Single characters and runs of hiragana are mostly grammar. */
 const isTelling = (term: string): boolean => (term.length > 1 || /\d/.test(term)) && !/^[\u3041-\u3096]{2}$/.test(term);
 
