@@ -1,0 +1,83 @@
+// A throwaway home with projects in it, and the executable to run there.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Dice } from "./data/dice.ts";
+import { type Session, transcriptOf } from "./data/session.ts";
+
+const POLL_MS = 5;
+
+export interface Ran {
+  ms: number;
+  stdout: string;
+}
+
+export interface RunOptions {
+  cwd?: string;
+  input?: string;
+  /** The exit codes of a run that did its job. */
+  exits?: number[];
+}
+
+/** Nothing is inherited but PATH: a variable such as NODE_EXTRA_CA_CERTS would slow Node and flatter every ratio. */
+export function timed(command: string[], { cwd, input = "", exits = [0] }: RunOptions = {}, env = {}): Ran {
+  const options = { cwd, env: { PATH: process.env.PATH, ...env }, stdin: Buffer.from(input) };
+  const began = performance.now();
+  const { exitCode, stdout, stderr } = Bun.spawnSync(command, options);
+  const ms = performance.now() - began;
+  if (!exits.includes(exitCode)) throw new Error(`${command.join(" ")} exited with ${exitCode}: ${stderr}${stdout}`);
+  return { ms, stdout: stdout.toString() };
+}
+
+export class Stage {
+  readonly dice: Dice;
+  readonly env: Record<string, string>;
+
+  constructor(
+    readonly executable: string,
+    readonly home: string,
+    readonly dataDir: string,
+    seed: string,
+  ) {
+    this.dice = new Dice(seed);
+    this.env = { PATH: process.env.PATH ?? "", HOME: home, USER: "bench", AI_MEMORY_DATA_DIR: dataDir };
+  }
+
+  /** The lower the number, the more of the store is this project's. */
+  project(number = 0): string {
+    return join(this.home, `project-${number}`);
+  }
+
+  run(args: string[], options?: RunOptions): Ran {
+    return timed([this.executable, ...args], { cwd: this.project(), ...options }, this.env);
+  }
+
+  json<Result>(args: string[], options?: RunOptions): Result {
+    return JSON.parse(this.run([...args, "--json"], options).stdout);
+  }
+
+  transcriptPath({ id }: Pick<Session, "id">): string {
+    return join(this.transcripts, `${id}.jsonl`);
+  }
+
+  get transcripts(): string {
+    return join(this.home, ".claude/projects/bench");
+  }
+
+  writeTranscript(session: Session, endedAt?: number): string {
+    mkdirSync(this.transcripts, { recursive: true });
+    writeFileSync(this.transcriptPath(session), transcriptOf(session, endedAt));
+    return this.transcriptPath(session);
+  }
+
+  /** A hook exits 0 whatever happens, so one that has gone wrong shows only in `status`. */
+  hook(session: Pick<Session, "id" | "cwd">, event: string, fields: object = {}): Ran {
+    const { id, cwd } = session;
+    const input = JSON.stringify({ session_id: id, cwd, transcript_path: this.transcriptPath(session), ...fields });
+    return this.run(["hook", "--event", event, "--agent", "claude-code"], { cwd, input });
+  }
+
+  /** Waits for the fold that the end of a turn starts, which would otherwise slow whatever is timed next. */
+  rest(): void {
+    while (Bun.spawnSync(["pgrep", "-f", `fold --data-dir ${this.dataDir}`]).success) Bun.sleepSync(POLL_MS);
+  }
+}
