@@ -2,7 +2,7 @@
 import { clip } from "../events/clip.ts";
 import { ofKind, type Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
-import type { Commit, WorkingTree } from "../projects/working-tree.ts";
+import type { Commit, Lacking, WorkingTree } from "../projects/working-tree.ts";
 
 const COMMITS_SHOWN = 3;
 const UNCOMMITTED_SHOWN = 8;
@@ -77,4 +77,20 @@ export function gitLines(record: GitRecord, tree: WorkingTree | undefined, worke
     pullRequest ? `opened ${pullRequest}` : discussed && `last dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [...(tree ? treeLines(tree, workedAt) : []), ...(did.length > 0 ? [`The session ${did.join("; ")}`] : [])];
+}
+
+/** For work that was done on another machine: what of it this checkout does not have. */
+export function missingLines({ commits, isPushed }: GitRecord, changed: string[], lacking: Lacking): string[] {
+  const absent = commits.filter(({ hash }) => lacking.commits.includes(hash)).toReversed();
+  const parts = [
+    absent.length > 0 &&
+      `${plural(absent.length, "commit")}, ${listed(absent, COMMITS_SHOWN, named)} (${isPushed ? "pushed, so pull" : "no push on record"})`,
+    lacking.files.length > 0 &&
+      `${plural(lacking.files.length, "file")}, ${listed(lacking.files, UNCOMMITTED_SHOWN, (path) => clip(path, 120))}`,
+  ].filter(Boolean);
+  const mayDiffer = changed.length > lacking.files.length && (absent.length > 0 || !isPushed);
+  return [
+    ...(parts.length > 0 ? [`Missing on this machine: ${parts.join("; ")}`] : []),
+    ...(mayDiffer ? ["Its edits were made on another machine. Check that they are here before building on them."] : []),
+  ];
 }

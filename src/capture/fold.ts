@@ -89,6 +89,8 @@ export async function foldSession(
   if (rows.length === 0) return undefined;
   await ensureSession(store, host, { ...first, attended });
   await appendEvents(store, session_id, rows);
+  const server = records.findLast((record) => record.server)?.server;
+  if (server) await (await import("../sync/share.ts")).shareForHook(store, host, session_id, server);
   for (const path of new Set(records.flatMap(({ transcript }) => transcript ?? []))) {
     await store.db
       .insertInto("transcripts")

@@ -19,6 +19,8 @@ export interface SessionOrigin {
 export interface SpoolRecord extends SessionOrigin {
   version: number;
   transcript?: string;
+  /** The hook was told to share its project with this server. */
+  server?: string;
   /** The call had only just begun, so its result supersedes this. */
   unfinished?: boolean;
   /** Already through the gate. */

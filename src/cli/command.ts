@@ -1,9 +1,12 @@
 // Makes a subcommand of an operation: its flags and their help come from the input schema.
+
 import { type Command, Option } from "commander";
 import type { z } from "zod";
 import { printable } from "../events/markup.ts";
+import { Failure } from "../host/failure.ts";
 import { currentHost, type Host } from "../host/host.ts";
 import { type Context, openContext } from "../operations/context.ts";
+import { inStep } from "../operations/in-step.ts";
 import { type HostOperation, type Operation, parseInput } from "../operations/operation.ts";
 
 export interface Front<Input extends z.ZodObject, Result> {
@@ -28,7 +31,22 @@ export interface Front<Input extends z.ZodObject, Result> {
 /** Stored text can hold terminal escapes, so everything goes out through here. */
 export const print = (text: string): void => console.log(printable(text));
 
-export const hostOf = (command: Command): Host => currentHost(command.optsWithGlobals().dataDir);
+export function hostOf(command: Command): Host {
+  const { dataDir, databaseUrl } = command.optsWithGlobals();
+  return { ...currentHost(dataDir), databaseUrl };
+}
+
+/** For the commands that a server's operator runs. */
+export const databaseOption = (): Option =>
+  new Option("--database-url <url>", "Use this PostgreSQL database").env("AI_MEMORY_DATABASE_URL");
+
+async function askSecret(message: string, known?: string): Promise<string> {
+  if (!process.stdin.isTTY) return (await Bun.stdin.text()).trim();
+  const { password } = await import("@clack/prompts");
+  const answer = await password({ message: known ? `${message} (Enter keeps the one you have)` : message });
+  if (typeof answer === "symbol") throw new Failure("invalid", "Cancelled.");
+  return (answer ?? "").trim();
+}
 
 /** Opens the store for the length of `work`. */
 export async function withContext<Result>(
@@ -44,7 +62,7 @@ export async function withContext<Result>(
     );
   };
   try {
-    return await work({ ...context, progress });
+    return await work({ ...context, progress, askSecret });
   } finally {
     if (process.stderr.isTTY) process.stderr.write("\x1b[K");
     await context.store.db.destroy();
@@ -110,7 +128,10 @@ export function addCommand<Input extends z.ZodObject, Result>(
     const host = hostOf(command);
     const result = await ("runOn" in operation
       ? operation.runOn(host, input)
-      : withContext(host, operation.onlyReads, (context) => operation.run(context, input)));
+      : withContext(host, operation.onlyReads, (context) => {
+          const run = () => operation.run(context, input);
+          return operation.syncsItself ? run() : inStep(context, run);
+        }));
     print(given.json ? JSON.stringify(result, null, 2) : show(result));
     if (failed?.(result)) process.exitCode = 1;
     if (!given.json) await followUp?.(host, result, input);

@@ -16,6 +16,7 @@ import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
 import { addShellCommands } from "./commands/shell.ts";
 import { addStoreCommands } from "./commands/store.ts";
+import { addTeamCommands } from "./commands/team.ts";
 import { addWikiCommands } from "./commands/wiki.ts";
 
 /** In the order of `--help`. */
@@ -31,6 +32,7 @@ const GROUPS: Record<string, (program: Command) => void> = {
   "Backups:": addBackupCommands,
   "Store:": addStoreCommands,
   "Serve:": addServeCommands,
+  "Team:": addTeamCommands,
   "This machine:": addShellCommands,
 };
 

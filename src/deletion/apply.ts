@@ -1,12 +1,15 @@
 // Deletions are written to a journal before the database, so one outlives a crash, a repair and a restore.
+
 import { appendFileSync, statSync } from "node:fs";
 import { rowsOf } from "../capture/rows.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { noteChanges } from "../store/changes.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
 import { sessionById } from "../store/sessions.ts";
 import { type Store, write } from "../store/store.ts";
+import { checkMayDelete } from "../team/rights.ts";
 import type { Erased } from "./erase.ts";
 import { type Deletion, parseDeletion } from "./record.ts";
 import { scopeOf } from "./scope.ts";
@@ -31,6 +34,7 @@ function applyOnce(store: Store, deletion: Deletion, erased: Erased, until = del
     const { erase } = await import("./erase.ts");
     await erase(locked, { ...deletion, at: until }, erased);
     await setMeta(locked, SCRUB_DUE, id);
+    await noteChanges(locked, project_id ? { project: project_id } : null, { kind: "deletion", ids: [id] });
   });
 }
 
@@ -58,6 +62,7 @@ export async function applyDeletions(store: Store, host: Host, deletions: Deleti
   if (unseen.length === 0) return erased;
   // Under the lock, or another process could find them in the journal and apply them first.
   await write(store, async (locked) => {
+    for (const deletion of unseen) await checkMayDelete(locked, deletion);
     if (hasJournal(store)) addToJournal(host, unseen);
     for (const deletion of unseen) await applyOnce(locked, deletion, erased, until);
   });

@@ -55,7 +55,7 @@ export const SECRET_RULES: SecretRule[] = [
   prefixed("xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", String.raw`[\w-]{10,}`),
   prefixed("AKIA ASIA", "[A-Z0-9]{16,}"),
   prefixed("AIza GOCSPX- ya29. 1//0", String.raw`[\w-]{24,}`),
-  prefixed("npm_ hf_ gsk_ r8_ xai- pplx- nvapi- dapi sbp_ lin_api_ ntn_ figd_ rubygems_", "[A-Za-z0-9]{28,}"),
+  prefixed("aim_ npm_ hf_ gsk_ r8_ xai- pplx- nvapi- dapi sbp_ lin_api_ ntn_ figd_ rubygems_", "[A-Za-z0-9]{28,}"),
   prefixed("shpat_ shpss_ shpca_ dop_v1_ doo_v1_ dckr_pat_ sntrys_ sntryu_ sb_secret_", String.raw`[\w=-]{24,}`),
   prefixed("pypi-AgE ATATT3 PMAK- tskey- hvs. dp.pt. dp.st. pscale_ sq0atp- sq0csp-", String.raw`[\w.=-]{22,}`),
   prefixed(

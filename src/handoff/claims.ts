@@ -1,7 +1,8 @@
 // Whether a claim still holds is worked out when it is read, so giving one back takes no process and no timer.
 import { idOf } from "../events/ids.ts";
 import { MINUTE_MS } from "../events/wording.ts";
-import type { Store } from "../store/store.ts";
+import { noteChanges } from "../store/changes.ts";
+import { type Store, write } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 
 const UNUSED_CLAIM_MS = 10 * MINUTE_MS;
@@ -48,9 +49,15 @@ export async function claimsOn({ db }: Store, sessions: Session[], now: number):
 }
 
 /** Records that `receiverId` was handed these sessions as they stand. With no receiver, they are cancelled. */
-export async function claim(store: Store, sessions: Session[], receiverId: string | null, at: number): Promise<void> {
-  if (sessions.length === 0) return;
-  const { db, origin, author } = store;
+export async function claim(
+  store: Store,
+  sessions: Pick<Session, "id" | "project_id" | "work">[],
+  receiverId: string | null,
+  at: number,
+): Promise<void> {
+  const project = sessions[0]?.project_id;
+  if (!project) return;
+  const { origin, author } = store;
   const rows = sessions.map(({ id, project_id, work }) => ({
     id: idOf("claim", id, receiverId ?? "", work),
     project_id,
@@ -61,9 +68,12 @@ export async function claim(store: Store, sessions: Session[], receiverId: strin
     origin,
     author,
   }));
-  await db
-    .insertInto("claims")
-    .values(rows)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  await write(store, async (locked) => {
+    const insert = locked.db
+      .insertInto("claims")
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing());
+    const ids = (await insert.returning("id").execute()).map(({ id }) => id);
+    if (ids.length > 0) await noteChanges(locked, { project }, { kind: "claims", ids });
+  });
 }

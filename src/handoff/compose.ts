@@ -1,5 +1,6 @@
 // Puts threads and notes into words.
-import { gitLines } from "../brief/git-state.ts";
+
+import { gitLines, missingLines } from "../brief/git-state.ts";
 import type { Line } from "../brief/line.ts";
 import { type Outline, outlineOf } from "../brief/outline.ts";
 import type { Message } from "../brief/render.ts";
@@ -9,6 +10,9 @@ import { shortId } from "../events/ids.ts";
 import { redact } from "../events/redact.ts";
 import { ago, duration, isoMinute } from "../events/wording.ts";
 import type { WorkingTree } from "../projects/working-tree.ts";
+import { isUser } from "../store/authors.ts";
+import { filesOf } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 import { type Thread, titleOf } from "./threads.ts";
 
@@ -23,12 +27,13 @@ const ENDINGS: Partial<Record<Outline["ending"], string>> = {
 };
 
 /** The agent's id comes from our own table or another machine's, so it is held to the shape of one. */
-export const sourceOf = ({ agent, worked_at }: Session, now: number): string =>
-  `\`${agent.replace(/[^\w-]/g, "").slice(0, 30)}\` · ${ago(worked_at, now)}`;
+export const sourceOf = ({ agent, author, worked_at }: Session, now: number): string =>
+  `${isUser(author) ? `${author}'s ` : ""}\`${agent.replace(/[^\w-]/g, "").slice(0, 30)}\` · ${ago(worked_at, now)}`;
 
-function circumstances(session: Session, { ending }: Outline, now: number): string {
+function circumstances(session: Session, { ending }: Outline, isElsewhere: boolean, now: number): string {
   return [
     `${sourceOf(session, now)} (${isoMinute(session.worked_at)})`,
+    isElsewhere && "on another machine",
     ENDINGS[ending],
     !session.attended && "an unattended run",
     session.ended_at === null && `not closed, quiet for ${duration(now - session.worked_at)}`,
@@ -53,13 +58,18 @@ export interface BriefParts {
   now: number;
 }
 
-export function briefMessage({ opening, lead, outline, others, tree, now }: BriefParts): Omit<Message, "notes"> {
+export async function briefMessage({ origin }: Store, parts: BriefParts): Promise<Omit<Message, "notes">> {
+  const { opening, lead, outline, others, tree, now } = parts;
+  const isElsewhere = lead.latest.origin !== origin;
+  const files = [...new Set(lead.sessions.filter((session) => session.origin !== origin).flatMap(filesOf))];
+  const missing =
+    isElsewhere && tree ? missingLines(outline.git, files, await tree.lacks(outline.git.commits, files)) : [];
   // Commit subjects and file names have not been through the gate.
-  const git = gitLines(outline.git, tree, lead.latest.worked_at).map(
+  const git = [...missing, ...gitLines(outline.git, tree, lead.latest.worked_at)].map(
     (text, order): Line => ({ section: "state", text: redact(text), order }),
   );
   return {
-    headline: `${opening} ${circumstances(lead.latest, outline, now)}`,
+    headline: `${opening} ${circumstances(lead.latest, outline, isElsewhere, now)}`,
     lines: outline.lines.toSpliced(LINES_BEFORE_GIT, 0, ...git),
     statements: outline.statements + git.length,
     others: others.map((thread) => threadLine(thread, now)),

@@ -1,14 +1,16 @@
-// Hands a session what it is due, and claims that in the same transaction in which it was found unclaimed.
+// Hands a session what it is due.
+
 import { type Message, render } from "../brief/render.ts";
 import { isWork, type Recorded } from "../events/event.ts";
 import type { WorkingTree } from "../projects/working-tree.ts";
 import { eventsOf } from "../store/events.ts";
 import { sessionById } from "../store/sessions.ts";
-import { type Store, write } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
-import { claim, claimsOn } from "./claims.ts";
+import { claimsOn } from "./claims.ts";
 import { briefMessage, pointerMessage, reminderMessage, sourceOf, threadOutline } from "./compose.ts";
-import { type Occasion, type Offer, offerAtStart, offerFor, type Situation, type StartOffer } from "./offer.ts";
+import { type Occasion, offerAtStart, offerFor, type Situation, type StartOffer } from "./offer.ts";
+import { type Arbiter, type Found, take } from "./take.ts";
 import { interleaved, recentThreads, type Thread, threadById, threadEvents } from "./threads.ts";
 
 const REMINDER_MAX_BYTES = 4000;
@@ -18,6 +20,8 @@ export interface Surroundings {
   notes: string[];
   /** Asked for only when there is a brief to compare with it. */
   tree(): Promise<WorkingTree | undefined>;
+  /** For a shared project whose server can be reached. */
+  arbiter?: Arbiter;
   maxBytes: number;
   now: number;
 }
@@ -57,7 +61,14 @@ export async function briefOf(
 ): Promise<string> {
   const tree = around.tree();
   const outline = threadOutline(lead, await threadEvents(store, lead));
-  const message = briefMessage({ opening: "handoff from", lead, outline, others, tree: await tree, now: around.now });
+  const message = await briefMessage(store, {
+    opening: "handoff from",
+    lead,
+    outline,
+    others,
+    tree: await tree,
+    now: around.now,
+  });
   return render({ ...message, notes: around.notes }, around.maxBytes);
 }
 
@@ -115,12 +126,11 @@ export async function deliver(
 ): Promise<Delivery> {
   const { now, maxBytes } = around;
   const parent = receiver.forked_from ? await sessionById(store, receiver.forked_from) : undefined;
-  const { offer, situation } = await write(store, async (locked): Promise<{ offer: Offer; situation: Situation }> => {
-    const found = await situationIn(locked, receiver.project_id, receiver.worktree, now, receiver.id);
-    const made = offerFor(found, receiver, occasion, parent);
-    if ("claimed" in made) await claim(locked, made.claimed, receiver.id, at);
-    return { offer: made, situation: found };
-  });
+  const look = async (reading: Store): Promise<Found> => {
+    const situation = await situationIn(reading, receiver.project_id, receiver.worktree, now, receiver.id);
+    return { situation, offer: offerFor(situation, receiver, occasion, parent) };
+  };
+  const { offer, situation } = await take(store, look, { receiverId: receiver.id, at, arbiter: around.arbiter });
   // A session that goes on still has the notes that it began with.
   const notes = occasion === "startup" || occasion === "clear" || occasion === "compact" ? around.notes : [];
   const say = (message: Omit<Message, "notes">, limit = maxBytes): string => render({ ...message, notes }, limit);
@@ -142,7 +152,7 @@ export async function deliver(
       const seen = (session: Session) =>
         situation.claims.seenBy(receiver.id, session) ?? (parent && situation.claims.seenBy(parent.id, session));
       const outline = threadOutline(lead, await unseenEvents(store, lead, seen, (parent ?? receiver).started_at));
-      const message = briefMessage({
+      const message = await briefMessage(store, {
         opening: "meanwhile, work was done here by",
         lead,
         outline,

@@ -1,4 +1,5 @@
 // Keeps each session's row in step with its events, so that choosing what to hand over reads no events.
+
 import { runsOf } from "../brief/runs.ts";
 import { joinSentences } from "../brief/sentences.ts";
 import { todosOf } from "../brief/state.ts";
@@ -6,6 +7,7 @@ import { changedFiles, isAsking, onlyContinues, type Turn, turnsOf } from "../br
 import { says } from "../brief/words.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import { BOUNDARY_KINDS, ofKind, type Recorded } from "../events/event.ts";
+import { noteEvents } from "../store/changes.ts";
 import { eventsOf } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
 import type { Outcome, Session } from "../store/tables.ts";
@@ -55,6 +57,13 @@ export async function digestSession(store: Store, session: Session): Promise<voi
   const request =
     requests.find(({ isSubstantive, thoughts }) => isSubstantive && !onlyContinues(thoughts.join(" "))) ??
     turns[0]?.request;
+  const thread_id = await threadFor(
+    store,
+    session,
+    ofKind(events, "prompt").map(({ text }) => text),
+    files,
+  );
+  if (thread_id !== session.thread_id) await noteEvents(store, session.id);
   await store.db
     .updateTable("sessions")
     .set({
@@ -67,12 +76,7 @@ export async function digestSession(store: Store, session: Session): Promise<voi
         TITLE_MAX_BYTES,
       ),
       files: JSON.stringify(files),
-      thread_id: await threadFor(
-        store,
-        session,
-        ofKind(events, "prompt").map(({ text }) => text),
-        files,
-      ),
+      thread_id,
       outcome: outcomeOf(events, turns),
       work: work.reduce((sum, { count }) => sum + Number(count), 0),
       worked_at: Math.max(0, ...work.map(({ at }) => at)),

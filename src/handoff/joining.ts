@@ -27,6 +27,8 @@ function sharesFiles(thread: Thread, files: string[]): boolean {
 export async function threadFor(store: Store, session: Session, prompts: string[], files: string[]): Promise<string> {
   // Others may have joined it there since, so a session never leaves a thread.
   if (session.thread_id !== session.id) return session.thread_id;
+  // Its own machine decides, and says so.
+  if (session.origin !== store.origin) return session.id;
   const parent = session.forked_from ? await sessionById(store, session.forked_from) : undefined;
   if (parent) return parent.thread_id;
   const continues = prompts[0] !== undefined && namesNoNewTask(prompts[0]);

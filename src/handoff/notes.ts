@@ -1,7 +1,9 @@
 // Standing notes: what a person said about a project that should outlast the session.
+
 import { contradicts, lastingStatements } from "../brief/standing.ts";
 import type { EventOf, Recorded } from "../events/event.ts";
 import { idOf } from "../events/ids.ts";
+import { noteChanges } from "../store/changes.ts";
 import type { Store } from "../store/store.ts";
 import type { Note, Session } from "../store/tables.ts";
 
@@ -20,9 +22,12 @@ export const notesOf = (store: Store, projectId: string | undefined): Promise<No
 export type NewNote = Pick<Note, "project_id" | "text" | "session_id" | "at"> & Partial<Pick<Note, "announced">>;
 
 /** Adds a note in place of any that it contradicts. It may itself arrive, by import, after its own replacement. */
-export async function addNote(store: Store, note: NewNote): Promise<{ note: Note; replaced: Note[] }> {
+export async function addNote(
+  store: Store,
+  note: NewNote,
+  id = idOf("note", note.project_id ?? "", note.session_id ?? note.at, note.text),
+): Promise<{ note: Note; replaced: Note[] }> {
   const { db, origin, author } = store;
-  const id = idOf("note", note.project_id ?? "", note.session_id ?? note.at, note.text);
   const known = await db.selectFrom("notes").selectAll().where("id", "=", id).executeTakeFirst();
   if (known) return { note: known, replaced: [] };
 
@@ -42,6 +47,7 @@ export async function addNote(store: Store, note: NewNote): Promise<{ note: Note
     author,
   };
   await db.insertInto("notes").values(row).execute();
+  if (row.project_id) await noteChanges(store, { project: row.project_id }, { kind: "note", ids: [id] });
   for (const old of replaced) await db.updateTable("notes").set({ replaced_by: id }).where("id", "=", old.id).execute();
   return { note: row, replaced };
 }

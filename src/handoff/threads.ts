@@ -1,9 +1,12 @@
 // Sessions that continue one task form a thread, which is named after its first.
 import type { Recorded } from "../events/event.ts";
+import { Failure } from "../host/failure.ts";
+import { noteEvents } from "../store/changes.ts";
 import { eventsOf } from "../store/events.ts";
 import { filesOf } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
+import { type Store, write } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
+import { isOpenTo, isSamePerson } from "../team/rights.ts";
 
 const RECENT_SESSIONS = 30;
 /** Of a longer thread, the sessions between its first and its latest give only what the user said. */
@@ -26,21 +29,41 @@ function threadsOf(sessions: Session[]): Thread[] {
     .sort((a, b) => b.latest.worked_at - a.latest.worked_at);
 }
 
-/** The threads of a worktree's latest sessions, newest first, as they would be without the session `except`. */
-export async function recentThreads(
-  { db }: Store,
-  projectId: string,
-  worktree: string,
-  except = "",
-): Promise<Thread[]> {
-  const working = db.selectFrom("sessions").where("work", ">", 0).where("id", "!=", except);
-  const recent = working
+/**
+ * The threads of a worktree's latest sessions, and of newer ones on other machines, newest first, as they would be
+ * without the session `except`. A teammate's are among them only when they were shared.
+ */
+export async function recentThreads(store: Store, projectId: string, worktree: string, except = ""): Promise<Thread[]> {
+  const working = store.db.selectFrom("sessions").where("work", ">", 0).where("id", "!=", except);
+  const latest = working.where("project_id", "=", projectId).where(isOpenTo(store)).orderBy("worked_at", "desc");
+  const lastHere = latest
+    .select("worked_at")
+    .where((where) => where.and({ worktree, attended: 1 }))
+    .where("outcome", "!=", "question")
+    .limit(1);
+  const recent = latest
     .select("thread_id")
-    .where("project_id", "=", projectId)
-    .where("worktree", "=", worktree)
-    .orderBy("worked_at", "desc")
+    .where(({ eb, or, and, fn, lit }) =>
+      or([
+        eb("worktree", "=", worktree),
+        and([eb("origin", "!=", store.origin), eb("worked_at", ">", fn.coalesce(lastHere, lit(0)))]),
+      ]),
+    )
     .limit(RECENT_SESSIONS);
   return threadsOf(await working.selectAll().where("thread_id", "in", recent).execute());
+}
+
+/** Offers a thread, and whatever continues it, to everyone who has the project. */
+export function shareThread(store: Store, threadId: string): Promise<void> {
+  return write(store, async (locked) => {
+    const members = await locked.db.selectFrom("sessions").selectAll().where("thread_id", "=", threadId).execute();
+    const own = members.filter(({ author }) => isSamePerson(author, store.author));
+    if (own.length === 0) throw new Failure("forbidden", "That handoff is a teammate's, and only they can share it.");
+    for (const { id } of own) {
+      await locked.db.updateTable("sessions").set({ shared: 1 }).where("id", "=", id).execute();
+      await noteEvents(locked, id);
+    }
+  });
 }
 
 export async function threadById({ db }: Store, id: string): Promise<Thread | undefined> {

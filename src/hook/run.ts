@@ -1,4 +1,5 @@
 // A hook never harms its agent: whatever happens, it prints what that agent expects and exits 0 in time.
+
 import type { Agent, HookAdapter, Injection } from "../agents/agent.ts";
 import { claudeDialect } from "../agents/dialect.ts";
 import { text } from "../agents/fields.ts";
@@ -12,6 +13,7 @@ import { foldInBackground } from "../host/background.ts";
 import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
 import { currentHost, type Host } from "../host/host.ts";
+import { serverAddress } from "../host/server-address.ts";
 import type { HookArguments } from "./arguments.ts";
 import { guestCalling, hasOwnHooks } from "./guests.ts";
 import { wasStartedWithout } from "./launch.ts";
@@ -25,6 +27,7 @@ interface Hook {
   agent: Agent["id"];
   adapter: HookAdapter;
   moment: Moment;
+  server?: string;
 }
 
 /** Records what the call says, and returns what to inject. `hook.moment` is settled here if only the payload names it. */
@@ -66,6 +69,7 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
     attended,
     at,
     transcript,
+    server: hook.server,
     sightings,
     unfinished: moment === "pre-tool-use",
   });
@@ -96,7 +100,9 @@ export async function runHook(args: HookArguments): Promise<never> {
     agent: agent?.id ?? "other",
     adapter: agent?.hooks ?? claudeDialect({}),
     moment: momentNamed(args.event ?? ""),
+    server: args.serverUrl && serverAddress(args.serverUrl),
   };
+  if (args.serverUrl && !hook.server) console.error("ai-memory hook warning: --server-url is not an http(s) address.");
   let mayLog = false;
 
   function finish(injection: Injection): never {

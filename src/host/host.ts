@@ -10,6 +10,8 @@ export interface Host {
   /** Empty for a request over HTTP, which comes from no directory here. */
   cwd: string;
   dataDir: string;
+  /** A PostgreSQL database that takes the place of the data directory's own. */
+  databaseUrl?: string;
 }
 
 /** Where the data is kept when nothing but the home directory is known. */

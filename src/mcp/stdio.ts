@@ -42,7 +42,8 @@ function lender(host: Host, directory: () => Promise<string>): Lender {
       const { openSqlite } = await import("../store/sqlite.ts");
       open ??= { store: await openSqlite(host, { onlyReads }), inode: inode() };
       idle.refresh();
-      return call({ host: { ...host, cwd: await directory() }, store: open.store, config: await loadConfig(host) });
+      const context = { host: { ...host, cwd: await directory() }, store: open.store, config: await loadConfig(host) };
+      return (await import("../operations/in-step.ts")).inStep(context, () => call(context));
     });
 }
 

@@ -70,7 +70,6 @@ export const TOOLS: readonly Tool[] = [
     operation: beginHandoff,
     description:
       "Write a note for the next session. Only when the user asks to hand over or wrap up, never for status.",
-    ignored: ["shared"],
   },
   {
     name: "memory_handoff_accept",

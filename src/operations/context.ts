@@ -18,10 +18,14 @@ export interface Context {
   agent?: string;
   /** Tells a waiting person how a long job is going. */
   progress?(message: string): void;
+  /** Asks them for something that must not be shown. With `known`, they may leave it out. */
+  askSecret?(question: string, known?: string): Promise<string>;
 }
 
 export async function openContext(host: Host, options?: OpenOptions): Promise<Context> {
-  return { host, config: await loadConfig(host), store: await openSqlite(host, options) };
+  const config = await loadConfig(host);
+  if (!host.databaseUrl) return { host, config, store: await openSqlite(host, options) };
+  return { host, config, store: await (await import("../store/postgres.ts")).openPostgres(host.databaseUrl) };
 }
 
 /** The current directory's project and worktree, if anything has been recorded there. */

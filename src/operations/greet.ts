@@ -27,6 +27,7 @@ import { isLocked } from "../store/sqlite-driver.ts";
 import type { Store } from "../store/store.ts";
 import type { Note, Session } from "../store/tables.ts";
 import { takeInRules } from "../wiki/mirror.ts";
+import { syncToClaim } from "./in-step.ts";
 import { refresh } from "./refresh.ts";
 
 const LOCK_WAIT_MS = 500;
@@ -34,6 +35,8 @@ const LOCK_WAIT_MS = 500;
 const READING_DEADLINE_MS = 700;
 /** A larger store cannot be copied in the time that is left. */
 const SNAPSHOT_MAX_BYTES = 128e6;
+/** The same, for the team server. Past it, the brief is built from what is here. */
+const SYNC_DEADLINE_MS = 1100;
 /** A turn that has been silent for longer is taken to be dead. */
 const LIVE_TURN_MS = HOUR_MS;
 const NOTES_ANNOUNCED = 3;
@@ -70,21 +73,21 @@ async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs:
   const isOverdue = (): boolean => performance.now() > deadlineMs;
   await refresh({ host, store, config }, isOverdue);
   if (isOverdue()) foldInBackground(host);
-  const session = await sessionById(store, sessionId);
+  let session = await sessionById(store, sessionId);
   if (!session) return {};
+  const occasion = await occasionOf(store, session, arrival);
+  const projectOf = async () => (await sessionById(store, sessionId))?.project_id;
+  const isStart = occasion !== "return" && occasion !== "compact";
+  const arbiter = isStart ? await syncToClaim({ host, store, config }, projectOf, SYNC_DEADLINE_MS) : undefined;
+  // Sharing can make two clones one project.
+  session = (await sessionById(store, sessionId)) ?? session;
 
   const now = Date.now();
   await takeInRules({ host, store }, session.project_id);
   const notes = await notesOf(store, session.project_id);
   const lines = await standingLines(store, session.project_id, notes);
   const around = { notes: lines, now, maxBytes: config["handoff.max_bytes"], tree: () => readWorkingTree(host, place) };
-  const { text, summary, situation } = await deliver(
-    store,
-    session,
-    await occasionOf(store, session, arrival),
-    at,
-    around,
-  );
+  const { text, summary, situation } = await deliver(store, session, occasion, at, { ...around, arbiter });
 
   // A session that is in the middle of a turn will do more without passing through here.
   const isAnotherBusy = situation.threads.some(

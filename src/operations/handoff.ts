@@ -1,4 +1,5 @@
 // Looking at what would be handed over. None of this claims anything.
+
 import { z } from "zod";
 import { shortId } from "../events/ids.ts";
 import { claim } from "../handoff/claims.ts";
@@ -6,11 +7,13 @@ import { briefOf, type Surroundings, situationIn } from "../handoff/deliver.ts";
 import { notesOf } from "../handoff/notes.ts";
 import { choose, RECENT_MS, type Situation } from "../handoff/offer.ts";
 import { standingLines } from "../handoff/standing-lines.ts";
-import { type Thread, threadById, titleOf } from "../handoff/threads.ts";
+import { shareThread, type Thread, threadById, titleOf } from "../handoff/threads.ts";
 import { Failure } from "../host/failure.ts";
 import type { Workplace } from "../projects/registry.ts";
 import { readWorkingTree } from "../projects/working-tree.ts";
+import { feedOf } from "../store/changes.ts";
 import { findSession } from "../store/sessions.ts";
+import { mayTakeUp } from "../team/rights.ts";
 import { type Context, currentWorkplace, requireProject } from "./context.ts";
 import { discoverHere, readAll } from "./import.ts";
 import { operation, scope } from "./operation.ts";
@@ -118,7 +121,26 @@ export const cancelHandoff = operation({
   input: z.object({ handoff_id: handoffId, ...scope }),
   async run(context, { handoff_id, project }) {
     const thread = await threadNamed(context, handoff_id, project);
+    if (!(await mayTakeUp(context.store, thread.id))) {
+      throw new Failure("forbidden", "That handoff is a teammate's, and they have not shared it.");
+    }
     await claim(context.store, thread.sessions, null, Date.now());
     return { handoff_id, cancelled: true, state: "cancelled" };
+  },
+});
+
+export const shareHandoff = operation({
+  name: "share",
+  description: "Offer a thread to your teammates on the server too",
+  input: z.object({ id: handoffId.optional().describe("Default: the latest here"), ...scope }),
+  async run(context, { id, project }) {
+    const situation = id === undefined ? (await lookHere(context))?.situation : undefined;
+    const thread = id === undefined ? situation && choose(situation)?.lead : await threadNamed(context, id, project);
+    if (!thread) throw new Failure("not_found", "There is no work to hand over in this directory.");
+    if (!(await feedOf(context.store, thread.latest.project_id))) {
+      throw new Failure("invalid", "This project is not shared with a server. `ai-memory connect <url>` does that.");
+    }
+    await shareThread(context.store, thread.id);
+    return { id: shortId(thread.id), shared: true };
   },
 });

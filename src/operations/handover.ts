@@ -6,20 +6,22 @@ import { gateAt } from "../capture/gate.ts";
 import { spool } from "../capture/spool.ts";
 import { idOf, randomId, shortId } from "../events/ids.ts";
 import { MINUTE_MS } from "../events/wording.ts";
-import { claim } from "../handoff/claims.ts";
 import { threadOutline } from "../handoff/compose.ts";
 import { briefOf, situationIn } from "../handoff/deliver.ts";
 import { handoverEvents } from "../handoff/handover.ts";
 import { offerAtStart, type Situation } from "../handoff/offer.ts";
-import { byPrecedence, type Thread, threadEvents } from "../handoff/threads.ts";
+import { type Found, take } from "../handoff/take.ts";
+import { byPrecedence, shareThread, type Thread, threadEvents } from "../handoff/threads.ts";
 import { markUpToDate } from "../handoff/windows.ts";
 import { Failure } from "../host/failure.ts";
 import type { Workplace } from "../projects/registry.ts";
 import { filesOf, sessionById } from "../store/sessions.ts";
-import { write } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 import { type Context, currentWorkplace, findProject } from "./context.ts";
 import { surroundings } from "./handoff.ts";
+import { beginOverHttp, latestWorktree } from "./handover-remote.ts";
+import { syncToClaim } from "./in-step.ts";
 import { operation, scope } from "./operation.ts";
 import { refresh } from "./refresh.ts";
 
@@ -48,6 +50,8 @@ async function callerIn(
 
 /** Work in progress belongs to a worktree, so a project is reached through a place where it is checked out. */
 async function pointedAt(context: Context, { cwd, project }: { cwd?: string; project?: string }): Promise<Context> {
+  // Over HTTP, `cwd` is a path on the client's machine, and means nothing here.
+  if (!context.host.cwd) return refresh(context).then(() => context);
   const pointed = { ...context, host: { ...context.host, cwd: cwd ?? context.host.cwd } };
   await refresh(pointed);
   if (project === undefined) return pointed;
@@ -71,11 +75,13 @@ export const beginHandoff = operation({
     open_questions: items,
     next_steps: items,
     files_touched: items,
+    shared: z.boolean().default(false).describe("For teammates too"),
     ...place,
   }),
   async run(given, input) {
     const context = await pointedAt(given, input);
     const { host, store } = context;
+    if (!host.cwd) return { handoff_id: shortId(await beginOverHttp(context, input)) };
     const gate = await gateAt(host, host.cwd);
     const sightings = handoverEvents(input)
       .flatMap((event) => gate.admit(event) ?? [])
@@ -99,7 +105,9 @@ export const beginHandoff = operation({
     await refresh(context);
     await markUpToDate(host, gate.place, undefined);
     const id = idOf(agent, vendorId);
-    return { handoff_id: shortId((await sessionById(store, id))?.thread_id ?? id) };
+    const threadId = (await sessionById(store, id))?.thread_id ?? id;
+    if (input.shared) await shareThread(store, threadId);
+    return { handoff_id: shortId(threadId) };
   },
 });
 
@@ -116,17 +124,19 @@ export const acceptHandoff = operation({
     const context = await pointedAt(given, input);
     const { store } = context;
     const here = await currentWorkplace(context);
-    if (!here) return { handoff: null };
+    const { project, worktree } = (context.host.cwd ? here : await latestWorktree(context, input.project)) ?? {};
+    if (!project || worktree === undefined) return { handoff: null };
     const caller = await callerIn(context, here);
     const receiverId = caller?.id ?? randomId();
+    const arbiter = await syncToClaim(context, async () => project.id);
     const now = Date.now();
-    const choice = await write(store, async (locked) => {
-      const situation = await situationIn(locked, here.project.id, here.worktree, now, caller?.id);
-      const offer = offerAtStart(situation, receiverId, "startup");
-      if (offer.kind === "brief") await claim(locked, offer.claimed, receiverId, now);
-      const lead = "lead" in offer ? offer.lead : caller && alreadyHanded(situation, caller);
-      return lead && { lead, others: offer.kind === "brief" ? offer.others : [] };
-    });
+    const look = async (reading: Store): Promise<Found> => {
+      const situation = await situationIn(reading, project.id, worktree, now, caller?.id);
+      return { situation, offer: offerAtStart(situation, receiverId, "startup") };
+    };
+    const { offer, situation } = await take(store, look, { receiverId, at: now, arbiter });
+    const lead = "lead" in offer ? offer.lead : caller && alreadyHanded(situation, caller);
+    const choice = lead && { lead, others: offer.kind === "brief" ? offer.others : [] };
     if (!choice) return { handoff: null };
 
     const { id, latest, sessions } = choice.lead;
@@ -144,7 +154,7 @@ export const acceptHandoff = operation({
         from_agent: latest.agent,
         to_agent: context.agent ?? null,
         cwd: latest.cwd,
-        summary: await briefOf(store, choice, await surroundings(context, here.project.id, here)),
+        summary: await briefOf(store, choice, await surroundings(context, project.id, here)),
         open_questions: next.filter(isOpenQuestion).map(({ text }) => text),
         next_steps: next.filter((line) => !isOpenQuestion(line)).map(({ text }) => text),
         files_touched: [...new Set(sessions.flatMap(filesOf))],

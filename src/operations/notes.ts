@@ -17,11 +17,12 @@ import { settle } from "./settle.ts";
 
 const NOTE_MAX_BYTES = 360;
 
-const described = ({ id, text, at, project_id, session_id }: Note) => ({
+const described = ({ id, text, at, project_id, session_id, author }: Note) => ({
   id: shortId(id),
   text,
   created_at: new Date(at).toISOString(),
   global: project_id === null,
+  author,
   session_id,
 });
 

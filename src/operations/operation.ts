@@ -10,6 +10,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   input: Input;
   /** It changes nothing that the user could notice, so it also works on a read-only data directory. */
   onlyReads?: boolean;
+  /** It talks to the team server itself, so no sync is run around it. */
+  syncsItself?: boolean;
   run(context: Context, input: z.output<Input>): Promise<Result>;
 }
 

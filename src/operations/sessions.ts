@@ -20,6 +20,7 @@ const iso = (at: number | null): string | null => (at ? new Date(at).toISOString
 export const describeSession = (session: Session) => ({
   id: session.id,
   agent: session.agent,
+  author: session.author,
   agent_session_id: session.vendor_id,
   title: session.title,
   outcome: session.outcome,

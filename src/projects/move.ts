@@ -1,4 +1,5 @@
 // Files a session, or all that a project has, under another project. Nothing is lost: two pages at one path both stay.
+import { noteEverything } from "../store/changes.ts";
 import { addChores } from "../store/chores.ts";
 import type { PageKey } from "../store/page-tables.ts";
 import { isPage, sourcesOf } from "../store/pages.ts";
@@ -65,6 +66,7 @@ export async function moveSession(
   if (heir) await db.updateTable("sessions").set({ thread_id: heir.id }).where("id", "in", followers).execute();
   await movePagesFrom(store, session, [id, ...notes.map((note) => note.id)], project_id, takeEdited);
   await addChores(store, id);
+  await noteEverything(store, project_id);
 }
 
 /** Call inside a transaction. Each checkout keeps its own work in progress. */
@@ -79,4 +81,5 @@ export async function mergeProject(store: Store, from: string, project_id: strin
   const pages = db.selectFrom("page_versions").select(["project_id", "key"]).distinct().where("project_id", "=", from);
   for (const page of await pages.execute()) await movePage(store, page, project_id);
   await db.deleteFrom("projects").where("id", "=", from).execute();
+  await noteEverything(store, project_id);
 }

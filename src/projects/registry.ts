@@ -19,7 +19,7 @@ export interface Workplace {
 }
 
 /** A new project, with the first of these names that is free. */
-async function createProject(store: Store, ...wanted: string[]): Promise<Project> {
+export async function createProject(store: Store, ...wanted: string[]): Promise<Project> {
   const project = { id: randomId(), name: await freeName(store, ...wanted), created_at: Date.now() };
   await store.db.insertInto("projects").values(project).execute();
   return project;

@@ -1,7 +1,9 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
 import type { Place } from "./locate.ts";
+import { within } from "./paths.ts";
 
 const COMMITS_READ = 20;
 
@@ -11,12 +13,31 @@ export interface Commit {
   at: number;
 }
 
+const COMMITS_SOUGHT = 8;
+
+export interface Lacking {
+  commits: string[];
+  files: string[];
+}
+
 export interface WorkingTree {
   /** Absent when HEAD is detached. */
   branch?: string;
   /** Newest first. */
   commits: Commit[];
   uncommitted: string[];
+  /** Which of another machine's commits and files are not checked out here. */
+  lacks(commits: Pick<Commit, "hash">[], files: string[]): Promise<Lacking>;
+}
+
+async function lacking(host: Host, root: string, commits: Pick<Commit, "hash">[], files: string[]): Promise<Lacking> {
+  const hashes = commits.slice(-COMMITS_SOUGHT).map(({ hash }) => hash);
+  const found = await Promise.all(hashes.map((hash) => git(host, root, ["merge-base", "--is-ancestor", hash, "HEAD"])));
+  const inside = files.filter((file) => !isAbsolute(file) && within(root, join(root, file)));
+  return {
+    commits: hashes.filter((_, place) => found[place] === undefined),
+    files: inside.filter((file) => !existsSync(join(root, file))),
+  };
 }
 
 /** `git status` runs the clean filters of files that look changed, and a repository can define its own. */
@@ -58,6 +79,7 @@ export async function readWorkingTree(host: Host, { root, gitDir }: Place): Prom
       subject,
       at: Number(seconds) * 1000,
     })),
+    lacks: (commits, files) => lacking(host, root, commits, files),
     uncommitted: changes.map((change) => change.slice(3)),
   };
 }

@@ -6,8 +6,12 @@ import { describeProblem } from "../host/problems.ts";
 import { metaValue } from "../store/meta.ts";
 import { createWeb } from "../web/app.tsx";
 import { HOME } from "../web/urls.ts";
-import { checkHostAndOrigin, limitBody, requireToken, statusOf } from "./guards.ts";
+import { apiRoutes } from "./api.ts";
+import { type Authorised, checkHostAndOrigin, limitBody, requireToken, statusOf } from "./guards.ts";
+import { serveMcp } from "./mcp.ts";
 import type { Service } from "./service.ts";
+import { syncRoutes } from "./sync.ts";
+import { upkeep } from "./upkeep.ts";
 
 const answerError: ErrorHandler = (error, http) => {
   if (error instanceof Failure) return http.json({ error: describeProblem(error.message) }, statusOf(error.code));
@@ -20,8 +24,8 @@ const answerError: ErrorHandler = (error, http) => {
   return http.json({ error: "The server failed. Its log says why." }, 500);
 };
 
-export function createApp(service: Service, allowedHosts: string[]): Hono {
-  const app = new Hono().onError(answerError);
+export function createApp(service: Service, allowedHosts: string[]): Hono<Authorised> {
+  const app = new Hono<Authorised>().onError(answerError);
   app.get("/healthz", async (http) => {
     await metaValue(service.context.store, "version");
     return http.json({ status: "ok", version });
@@ -29,7 +33,13 @@ export function createApp(service: Service, allowedHosts: string[]): Hono {
   app.use(checkHostAndOrigin(allowedHosts), limitBody);
   app.get("/", (http) => http.redirect(HOME));
   app.route(HOME, createWeb(service));
-  app.all("*", requireToken(service), () => {
+  app.use(requireToken(service));
+  const settleSoon = upkeep(service.context);
+  app.post("*", (_, next) => next().finally(settleSoon));
+  app.route("/sync", syncRoutes);
+  app.route("/api/v1", apiRoutes);
+  app.all("/mcp", serveMcp);
+  app.all("*", () => {
     throw new Failure("not_found", "There is nothing at this address.");
   });
   return app;

@@ -1,7 +1,9 @@
 // Each thing is stored once, whichever of its sightings arrives first and however often.
+
 import type { Insertable } from "kysely";
 import type { Event } from "../events/event.ts";
 import { idOf } from "../events/ids.ts";
+import { noteEvents } from "./changes.ts";
 import { addChores } from "./chores.ts";
 import { batches, type Store, write } from "./store.ts";
 import type { Tables } from "./tables.ts";
@@ -110,6 +112,11 @@ export function appendEvents(store: Store, sessionId: string, rows: EventRow[]):
         .onConflict((conflict) => conflict.column("id").doNothing());
       result.added += Number((await insert.executeTakeFirst()).numInsertedOrUpdatedRows);
       await addChores(locked, sessionId);
+      await noteEvents(
+        locked,
+        sessionId,
+        added.map(({ id }) => id),
+      );
     }
     return result;
   });

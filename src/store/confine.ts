@@ -112,9 +112,10 @@ class Confinement extends OperationNodeTransformer {
   }
 
   #narrowed(table: string, given: WhereNode | undefined): WhereNode | undefined {
-    // A session's rows are removed after the session itself, by an id that only a confined query can have found.
-    if (reachOf(table) === "session_id") return given;
-    const condition = this.#condition(table).toOperationNode();
+    // A session's rows can be removed after the session itself.
+    const isOrphan = sql`not exists (select 1 from sessions s where s.id = ${sql.ref(`${table}.session_id`)})`;
+    const allowed = this.#condition(table);
+    const condition = (reachOf(table) === "session_id" ? sql`(${allowed} or ${isOrphan})` : allowed).toOperationNode();
     return WhereNode.create(given ? AndNode.create(ParensNode.create(given.where), condition) : condition);
   }
 

@@ -1,6 +1,6 @@
 // Deleting for good, history included. Call `syncWiki` before, so that no hand edit is missed, and `mirrorPages` after.
 import { diffLines } from "diff";
-import { randomId, shortId } from "../events/ids.ts";
+import { idOf, shortId } from "../events/ids.ts";
 import type { PageKey, PageVersion } from "../store/page-tables.ts";
 import { pageAt } from "../store/pages.ts";
 import { type Store, write } from "../store/store.ts";
@@ -27,7 +27,8 @@ async function keepOwnWords(store: Store, edited: PageVersion, versions: PageVer
     .map((basis) => additionsTo(basis.body, edited.body))
     .sort((a, b) => a.length - b.length);
   if (!body) return;
-  const path = `notes/kept-${shortId(randomId())}.md`;
+  // Every machine that the deletion reaches does this, and they must come to one page.
+  const path = `notes/kept-${shortId(idOf("kept", edited.id))}.md`;
   const content = { frontmatter: { title: "Your additions to a deleted page" }, body };
   await savePage(
     { ...store, author: edited.author },

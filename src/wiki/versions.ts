@@ -1,7 +1,9 @@
 // Adds and removes versions, and keeps the pages, the search index and the mirror's queue in step with them.
+
 import { admitVersion } from "../capture/store-gate.ts";
 import { Failure } from "../host/failure.ts";
 import { indexPage, unindexPage } from "../search/page-index.ts";
+import { noteChanges } from "../store/changes.ts";
 import type { PageKey, PageVersion } from "../store/page-tables.ts";
 import { hasWiki, isPage, keyOf, sourcesOf, versionById } from "../store/pages.ts";
 import { batches, type Store, write } from "../store/store.ts";
@@ -105,6 +107,8 @@ export function addVersion(store: Store, given: Omit<PageVersion, "key" | "diges
     const parent = version.parent_id ? await versionById(locked, version.parent_id) : undefined;
     if (parent && parent.key !== version.key) await derivePage(locked, parent);
     await derivePage(locked, version);
+    if (version.writer !== "extraction")
+      await noteChanges(locked, { project: version.project_id }, { kind: "page", ids: [version.id] });
     return true;
   });
 }

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { plural } from "../../events/wording.ts";
 import { messageOf } from "../../host/failure.ts";
 import { logProblem } from "../../host/problems.ts";
+import { settleAndSync } from "../../operations/background.ts";
 import { type Imported, importTranscripts } from "../../operations/import.ts";
 import type { BroughtOver } from "../../operations/import-original.ts";
-import { settle } from "../../operations/settle.ts";
 import { addCommand, hostOf, withContext } from "../command.ts";
 
 export function importSummary(result: Imported | BroughtOver): string {
@@ -36,7 +36,7 @@ export function addCaptureCommands(program: Command): void {
 
   program.command("fold", { hidden: true }).action(async (_, command: Command) => {
     const host = hostOf(command);
-    await withContext(host, false, settle).catch((error: unknown) => {
+    await withContext(host, false, settleAndSync).catch((error: unknown) => {
       logProblem(host, `A background fold failed: ${messageOf(error)}`);
       throw error;
     });

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { clip } from "../../events/clip.ts";
 import { ago } from "../../events/wording.ts";
-import { cancelHandoff, listHandoffs, printHandoff, showHandoff } from "../../operations/handoff.ts";
+import { cancelHandoff, listHandoffs, printHandoff, shareHandoff, showHandoff } from "../../operations/handoff.ts";
 import { forget, listNotes, remember } from "../../operations/notes.ts";
+import { isUser } from "../../store/authors.ts";
 import { addCommand, print } from "../command.ts";
 import { runDemo } from "../demo.ts";
 import { columns } from "../format.ts";
@@ -28,6 +29,10 @@ export function addHandoffCommands(program: Command): void {
       ) || NO_WORK,
   });
   addCommand(handoff, showHandoff, { positional: ["id"], show: ({ brief }) => brief });
+  addCommand(handoff, shareHandoff, {
+    positional: ["id"],
+    show: ({ id }) => `Shared ${id}. It goes to whoever starts next, of all who have this project.`,
+  });
   addCommand(handoff, cancelHandoff, {
     positional: ["handoff_id"],
     show: ({ handoff_id }) => `Cancelled ${handoff_id}. \`ai-memory handoff show ${handoff_id}\` still prints it.`,
@@ -44,10 +49,10 @@ export function addHandoffCommands(program: Command): void {
   addCommand(program, listNotes, {
     show: ({ notes }) =>
       columns(
-        notes.map(({ id, created_at, text, global }) => [
+        notes.map(({ id, created_at, text, global, author }) => [
           id,
           created_at.slice(0, 10),
-          global ? `${text} (all projects)` : text,
+          `${text}${global ? " (all projects)" : isUser(author) ? ` (${author})` : ""}`,
         ]),
       ) || 'No standing notes yet. Add one with `ai-memory remember "…"`.',
   });

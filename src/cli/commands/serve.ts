@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
 import { dataPath } from "../../host/data-dir.ts";
 import { openContext } from "../../operations/context.ts";
-import { hostOf, print } from "../command.ts";
+import { SERVED_ON_PORT } from "../../store/changes.ts";
+import { setMeta } from "../../store/meta.ts";
+import { databaseOption, hostOf, print } from "../command.ts";
 import { addWebCommand } from "./web.ts";
 
 interface Flags {
@@ -25,6 +27,7 @@ export function addServeCommands(program: Command): void {
         .env("AI_MEMORY_ALLOWED_HOSTS")
         .argParser((names, earlier: string[] = []) => [...earlier, ...names.split(/[\s,]+/)]),
     )
+    .addOption(databaseOption())
     .option("--project <name>", "On stdio, the project for calls that name none; default: the client's directory's")
     .addOption(new Option("--workspace <name>").hideHelp())
     .addOption(new Option("--enable-web").hideHelp())
@@ -32,7 +35,9 @@ export function addServeCommands(program: Command): void {
       const host = hostOf(command);
       if (transport === "stdio") return (await import("../../mcp/stdio.ts")).serveOverStdio(host, project);
       const { startServer } = await import("../../server/start.ts");
-      const { url } = startServer(await openContext(host), { bind, allowedHosts: allowedHost });
+      const context = await openContext(host);
+      const { url } = startServer(context, { bind, allowedHosts: allowedHost });
+      await setMeta(context.store, SERVED_ON_PORT, url.port);
       print(`ai-memory is serving ${url.origin}\nThe owner's token is in ${dataPath(host, "token")}`);
     });
 }

@@ -1,0 +1,13 @@
+import type { Context } from "./context.ts";
+import { hasUnsent, syncPatiently } from "./in-step.ts";
+import { refresh } from "./refresh.ts";
+import { settle } from "./settle.ts";
+
+/** What the end of a turn sets off. */
+export async function settleAndSync(context: Context): Promise<void> {
+  await refresh(context);
+  // The next machine is waiting for the events, and not for the index.
+  const isReachable = await syncPatiently(context);
+  await settle(context);
+  if (isReachable && (await hasUnsent(context.store))) await syncPatiently(context);
+}

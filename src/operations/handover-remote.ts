@@ -1,0 +1,44 @@
+// Handing over through MCP on a server, where the caller has a project and no directory.
+import { admitRows } from "../capture/store-gate.ts";
+import { idOf, randomId } from "../events/ids.ts";
+import { sanitize } from "../events/sanitize.ts";
+import { type Handover, handoverEvents } from "../handoff/handover.ts";
+import { appendEvents, eventRow, RANK } from "../store/append.ts";
+import { write } from "../store/store.ts";
+import type { Project } from "../store/tables.ts";
+import { isOpenTo } from "../team/rights.ts";
+import { type Context, requireProject } from "./context.ts";
+import { refresh } from "./refresh.ts";
+
+/** To every machine, the server included, the caller is another one. */
+const CALLER_ORIGIN = idOf("http");
+
+/** Stores the note as a session of its own, and returns that session's id. */
+export async function beginOverHttp(context: Context, input: Handover & { project?: string; shared: boolean }) {
+  const project = await requireProject(context, input.project);
+  const [id, at] = [randomId(), Date.now()];
+  const rows = [...handoverEvents(input).flatMap((event) => sanitize(event) ?? []), { kind: "end" } as const].map(
+    (event) => eventRow({ id: randomId(), session_id: id, at, position: null, rank: RANK.hook }, event),
+  );
+  await write(context.store, async (locked) => {
+    await locked.db
+      .insertInto("sessions")
+      .values({
+        ...{ id, thread_id: id, vendor_id: id, project_id: project.id, worktree: "", root: "", cwd: "", agent: "mcp" },
+        ...{ origin: CALLER_ORIGIN, author: locked.author, attended: 1, shared: input.shared ? 1 : 0, started_at: at },
+      })
+      .execute();
+    await appendEvents(locked, id, await admitRows(locked, { sessionId: id, startedAt: at, project }, rows));
+  });
+  await refresh(context);
+  return id;
+}
+
+/** The caller stands wherever they last worked. */
+export async function latestWorktree(context: Context, name?: string): Promise<{ project: Project; worktree: string }> {
+  const { store } = context;
+  const project = await requireProject(context, name);
+  const sessions = store.db.selectFrom("sessions").select("worktree").where("project_id", "=", project.id);
+  const latest = await sessions.where(isOpenTo(store)).orderBy("worked_at", "desc").limit(1).executeTakeFirst();
+  return { project, worktree: latest?.worktree ?? "" };
+}

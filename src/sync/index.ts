@@ -1,0 +1,5 @@
+// What the commands use of the client, in one module, so that they load it only when one of them runs.
+export { savedToken, saveToken } from "./credentials.ts";
+export { ask } from "./link.ts";
+export { hello, linkTo, openOn, syncAll } from "./run.ts";
+export { share, sharedFeeds, unshare } from "./share.ts";

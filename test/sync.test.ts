@@ -1,0 +1,292 @@
+// Real homes, hooks and commands, with a real server between them.
+import { describe, expect, test } from "bun:test";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { connect } from "./support/mcp.ts";
+import { machine, serve, workOn } from "./support/server.ts";
+import { World } from "./support/world.ts";
+
+async function until(holds: () => boolean | Promise<boolean>) {
+  while (!(await holds())) await Bun.sleep(100);
+}
+
+/** Like `AgentSession.start`, while this process goes on answering requests. */
+async function start(world: World) {
+  const input = world.session("codex").payload({ source: "startup" });
+  return world.spawn(["hook", "--event", "session-start", "--agent", "codex"], { input }).stdout.text();
+}
+
+/** Stands between a client and its server. `meddle` may answer in the server's place. */
+const proxy = (url: string, meddle: (path: string) => Promise<Response | undefined>) =>
+  Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    async fetch(request) {
+      const { pathname } = new URL(request.url);
+      return (await meddle(pathname)) ?? fetch(url + pathname, request);
+    },
+  });
+
+const connectThrough = (world: World, url: string, token: string) =>
+  world.spawn(["connect", url], { input: token }).exited;
+
+describe("one person's two machines", () => {
+  test("hand over between different checkouts of one remote, once, naming what is missing", async () => {
+    await using server = await serve();
+    const { token, ok } = server.user("ann");
+    const desk = machine(server.url, token);
+    const laptop = new World("ユーザー");
+    const cwd = laptop.repository("code/elsewhere");
+    laptop.git(["remote", "add", "origin", "https://example.com/Team/shop"], cwd);
+    laptop.ok(["connect", server.url], { cwd, input: `${token}\n` });
+
+    const first = workOn(desk);
+    first.shell("git commit -m 'Add token table'", "[main 4be1c07] Add token table");
+    first.reply("The logout handler still has to call revokeAll.");
+    await until(async () => JSON.stringify(await ok("/api/v1/search?global=true&q=revokeAll")).includes("logout"));
+
+    const second = laptop.session("codex", { cwd });
+    const brief = second.start().context;
+    expect(brief).toContain("Add refresh tokens");
+    expect(brief).toContain("on another machine");
+    expect(brief).toMatch(/Missing on this machine: 1 commit, 4be1c07 .*1 file, src\/refresh\.ts/);
+    second.prompt("continue");
+    second.edit("src/logout.ts");
+    expect((await ok("/api/v1/projects")).projects).toHaveLength(1);
+    laptop.ok(["sync"], { cwd });
+
+    const third = desk.session();
+    expect(third.start().context).toMatch(/from `codex`.*Add refresh tokens/s);
+    third.prompt("continue");
+    expect(desk.json(["handoff", "list"]).handoffs).toMatchObject([
+      { agents: ["claude-code", "codex", "claude-code"] },
+    ]);
+    expect([desk, server.world].flatMap((world) => world.filesHolding(token))).toEqual([
+      join(desk.dataDir, "servers.json"),
+    ]);
+  });
+
+  test("hand over when the server was down while the first one worked", async () => {
+    const down = await serve();
+    const { token } = down.user("ann");
+    const [desk, laptop] = [machine(down.url, token), machine(down.url, token)];
+    await down.stop();
+    workOn(desk);
+    expect(desk.run(["sync"])).toMatchObject({ code: 1, stdout: expect.stringContaining("waiting") });
+    expect(desk.json(["status"]).problems).toEqual([]);
+
+    await using _ = await serve({ world: down.world, port: down.port });
+    desk.ok(["sessions"]);
+    expect(laptop.session("codex").start().context).toContain("Add refresh tokens");
+    expect(desk.session().start().context).toBe("");
+  });
+
+  test("of two that start together and both see it unclaimed, one gets the work", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    const desk = machine(server.url, token);
+    workOn(desk);
+    desk.ok(["sync"]);
+    const bothAsked = Promise.withResolvers<undefined>();
+    let claims = 0;
+    await using between = proxy(server.url, async (path) => {
+      if (!path.endsWith("/claims")) return undefined;
+      if (++claims === 2) bothAsked.resolve(undefined);
+      return bothAsked.promise;
+    });
+    const rivals = [machine(server.url), machine(server.url)];
+    for (const world of rivals) await connectThrough(world, between.url.href, token);
+    const briefs = await Promise.all(rivals.map(start));
+    expect(claims).toBe(2);
+    expect(briefs.filter((brief) => brief.includes("Add refresh tokens"))).toHaveLength(1);
+  });
+
+  test("older work from another machine does not displace newer work here", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    const [desk, laptop] = [machine(server.url, token), machine(server.url)];
+    workOn(desk);
+    desk.ok(["sync"]);
+    workOn(laptop, "Rewrite the checkout page in Svelte.");
+    laptop.ok(["connect", server.url], { input: token });
+    const { context } = laptop.session("codex").start();
+    expect(context).toContain("Svelte");
+    expect(context).not.toContain("refresh tokens");
+  });
+
+  test("pages, notes and deletions travel, and two edits of one page both survive", async () => {
+    const first = await serve();
+    const { token } = first.user("ann");
+    const [desk, laptop] = [machine(first.url, token), machine(first.url, token)];
+    desk.ok(["write-page", "--path", "notes/auth.md", "--body", "Auth is Cognito."]);
+    desk.ok(["remember", "The staging host is zanzibar"]);
+    {
+      await using mcp = await connect(laptop);
+      expect((await mcp.call("memory_read_page", { path: "notes/auth.md" })).body).toContain("Cognito");
+    }
+    expect(laptop.ok(["notes"])).toContain("zanzibar");
+
+    await first.stop();
+    desk.ok(["write-page", "--path", "notes/auth.md", "--body", "Edited at the desk."]);
+    laptop.ok(["write-page", "--path", "notes/auth.md", "--body", "Edited on the train."]);
+    await using server = await serve({ world: first.world, port: first.port });
+    for (const world of [desk, laptop, desk]) world.ok(["sync"]);
+    const pages = (world: World) =>
+      world.sql(
+        "select pages.path, body from pages join page_versions v on v.id = version_id where home = 'notes/auth.md' order by body",
+      );
+    expect(pages(desk).map(({ body }) => String(body).trim())).toEqual(["Edited at the desk.", "Edited on the train."]);
+    expect(pages(laptop)).toEqual(pages(desk));
+
+    laptop.ok(["forget", "zanzibar"]);
+    desk.ok(["sync"]);
+    expect([desk, laptop].flatMap((world) => world.filesHolding("zanzibar"))).toEqual([]);
+    await until(() => server.world.filesHolding("zanzibar").length === 0);
+  });
+
+  test("a purged project goes from the server and the other machine, which goes on sharing it", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    const [desk, laptop] = [machine(server.url, token), machine(server.url, token)];
+    workOn(desk, "Migrate the quokka service.");
+    desk.ok(["sync"]);
+    expect(laptop.ok(["sessions"])).toContain("quokka");
+    desk.ok(["purge-project", "--confirm"]);
+    laptop.ok(["sync"]);
+    expect(laptop.filesHolding("quokka")).toEqual([]);
+    expect(server.world.sql("select * from events")).toEqual([]);
+    laptop.ok(["remember", "Start again from scratch"]);
+    expect(machine(server.url, token).ok(["notes"])).toContain("from scratch");
+  });
+
+  test("the machine that runs the server is one of the two", async () => {
+    const desk = machine("");
+    workOn(desk);
+    desk.ok(["status"]);
+    await using server = await serve({ world: desk });
+    const laptop = machine(server.url, server.ownerToken);
+    const session = laptop.session("codex");
+    expect(session.start().context).toContain("Add refresh tokens");
+    session.prompt("Now also revoke the tokens on logout.");
+    laptop.ok(["sync"]);
+    expect(desk.session().start().context).toContain("revoke the tokens");
+    expect(desk.run(["connect", server.url], { input: server.ownerToken }).stderr).toContain(
+      "this very data directory",
+    );
+  });
+});
+
+describe("what is shared", () => {
+  test("other projects stay local, until --all; disconnect stops it and drops the token", async () => {
+    await using server = await serve();
+    const { token, ok } = server.user("ann");
+    const names = async () => (await ok("/api/v1/projects")).projects.map(({ name }: { name: string }) => name).sort();
+    const desk = machine(server.url, token);
+    desk.ok(["remember", "Private to this machine"], { cwd: desk.repository("diary") });
+    desk.ok(["remember", "--global", "Holds in every project"]);
+    expect(await names()).toEqual(["project"]);
+    expect(server.world.sql("select * from notes")).toEqual([]);
+    expect(desk.sql("select * from changes")).toEqual([]);
+
+    desk.ok(["connect", server.url, "--all"]);
+    desk.ok(["remember", "Made afterwards"], { cwd: desk.repository("later") });
+    expect(await names()).toEqual(["diary", "later", "project"]);
+    desk.ok(["disconnect", "--all"]);
+    desk.ok(["remember", "After the end"]);
+    expect(server.world.sql("select * from notes")).toHaveLength(2);
+    expect(desk.filesHolding(token)).toEqual([]);
+  });
+
+  test("--server-url on a hook shares its project, redacted, and a second clone joins it", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    const env = { AI_MEMORY_AUTH_TOKEN: token };
+    const desk = machine(server.url);
+    const clone = desk.repository("second");
+    desk.git(["remote", "add", "origin", "ssh://git@example.com/team/shop"], clone);
+    for (const cwd of [desk.project, clone]) {
+      const input = desk.session("codex", { cwd }).payload({ prompt: `Use ${token} to fix the cart.` });
+      desk.ok(["hook", "--event", "user-prompt-submit", "--agent", "codex", "--server-url", server.url], {
+        cwd,
+        env,
+        input,
+      });
+    }
+    expect(desk.json(["sync"], { env }).projects).toMatchObject([{ waiting: 0, error: null }]);
+    expect(server.world.sql("select body from events").map(({ body }) => body)).toEqual(
+      Array(2).fill(expect.stringContaining("fix the cart")),
+    );
+    expect([desk, server.world].flatMap((world) => world.filesHolding(token))).toEqual([]);
+  });
+
+  test("a teammate needs a grant, gets a handoff only when it is shared, and sees whose a note is", async () => {
+    await using server = await serve();
+    const [ann, bob] = [machine(server.url, server.user("ann").token), machine(server.url)];
+    const { token } = server.user("bob");
+    expect(bob.run(["connect", server.url], { input: token }).stderr).toContain("ai-memory grant bob");
+    ann.ok(["grant", "bob"]);
+    bob.ok(["connect", server.url]);
+    expect(bob.run(["revoke", "ann"]).stderr).toContain("Only ann");
+    workOn(ann);
+    ann.ok(["remember", "Deploys go out on Tuesdays"]);
+
+    const { context } = bob.session("codex").start();
+    expect(context).toMatch(/Tuesdays \(.*from teammate ann\)/);
+    expect(context).not.toContain("refresh tokens");
+    const [{ id }] = bob.json(["sessions", "--agent", "claude-code"]).sessions;
+    expect(bob.run(["handoff", "cancel", id]).stderr).toContain("have not shared it");
+    ann.ok(["handoff", "share"]);
+    expect(bob.session("codex").start().context).toMatch(/@ann's `claude-code`.*Add refresh tokens/s);
+    expect(ann.session().start().context).not.toContain("refresh tokens");
+
+    bob.ok(["purge-session", id, "--confirm"]);
+    expect(bob.ok(["status"])).toContain("Only a project's owner");
+    expect(ann.ok(["sessions"])).toContain("refresh tokens");
+    ann.ok(["revoke", "bob"]);
+    expect(bob.run(["sync"]).code).toBe(1);
+  });
+});
+
+describe("a server that is not what it was", () => {
+  test("a login page that answers 200 acknowledges nothing, and a server that hangs holds up no start", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    let meddle = async (_: string): Promise<Response | undefined> => undefined;
+    const between = proxy(server.url, (path) => meddle(path));
+    const desk = machine(server.url);
+    await connectThrough(desk, between.url.href, token);
+    desk.session().prompt("Add refresh tokens to the login API.");
+    for (const page of ["<h1>Sign in</h1>", '{"accepted":[1,2,3],"cursor":9,"head":9}']) {
+      meddle = async (path) => (path === "/sync" ? undefined : new Response(page));
+      expect(await desk.spawn(["sync"]).stdout.text()).toMatch(/1 waiting.*login page/);
+    }
+    meddle = () => new Promise(() => {});
+    expect(await start(desk)).toContain("Add refresh tokens");
+    meddle = async () => undefined;
+    expect(await desk.spawn(["sync"]).exited).toBe(0);
+    expect(server.world.sql("select * from events where kind = 'prompt'")).toHaveLength(1);
+    void between.stop(true);
+  });
+
+  test("an expired token is reported, and a server that lost its data is filled again", async () => {
+    const lost = await serve();
+    const desk = machine(lost.url, lost.user("ann").token);
+    desk.ok(["remember", "Auth is Cognito"]);
+    lost.admin("user", "expire", "ann");
+    desk.ok(["notes"]);
+    expect(readFileSync(join(desk.dataDir, "problems.log"), "utf8")).toContain("does not accept the token");
+    await lost.stop();
+    await using server = await serve({ port: lost.port });
+    desk.ok(["connect", server.url], { input: server.user("ann").token });
+    expect(server.world.sql("select text, author from notes")).toEqual([{ text: "Auth is Cognito", author: "@ann" }]);
+  });
+
+  test("connect stores nothing when the token or the address is wrong", async () => {
+    await using server = await serve();
+    const desk = machine(server.url);
+    expect(desk.run(["connect", server.url], { input: "wrong" }).stderr).toContain("does not accept the token");
+    expect(desk.run(["connect", server.url]).stderr).toContain("AI_MEMORY_AUTH_TOKEN");
+    expect(desk.run(["connect", "example"], { input: "x" }).stderr).toContain("https://");
+    expect(existsSync(join(desk.dataDir, "servers.json"))).toBe(false);
+  });
+});
