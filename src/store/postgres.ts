@@ -4,11 +4,15 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   type Driver,
+  HandleEmptyInListsPlugin,
   Kysely,
   PostgresAdapter,
   PostgresIntrospector,
   PostgresQueryCompiler,
+  type QueryId,
   type QueryResult,
+  type RootOperationNode,
+  replaceWithNoncontingentExpression,
 } from "kysely";
 import { Failure, messageOf } from "../host/failure.ts";
 import { migrate } from "./migrate.ts";
@@ -37,6 +41,15 @@ class Connection implements DatabaseConnection {
 
   streamQuery(): never {
     throw new Error("Queries are not streamed.");
+  }
+}
+
+const emptyLists = new HandleEmptyInListsPlugin({ strategy: replaceWithNoncontingentExpression });
+
+/** SQLite takes `in ()`, and PostgreSQL does not. As a plugin this would be lost along with a user's confinement. */
+class Compiler extends PostgresQueryCompiler {
+  override compileQuery(node: RootOperationNode, queryId: QueryId): CompiledQuery {
+    return super.compileQuery(emptyLists.transformQuery({ node, queryId }), queryId);
   }
 }
 
@@ -71,7 +84,7 @@ export async function openPostgres(url: string): Promise<Store> {
     dialect: {
       createDriver: () => driverOver(pool),
       createAdapter: () => new PostgresAdapter(),
-      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createQueryCompiler: () => new Compiler(),
       createIntrospector: (kysely) => new PostgresIntrospector(kysely),
     },
   });
