@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { contradicts, lastingStatements } from "../src/brief/standing.ts";
+import { contradicts, stanceOf } from "../src/brief/contradiction.ts";
+import { lastingStatements } from "../src/brief/standing.ts";
 
 test.each([
   ["This project doesn't run on Node 18", ["This project doesn't run on Node 18"]],
@@ -83,5 +84,5 @@ test.each([
   ["Rule 2 is to keep functions small.", "Rule 1 is to keep functions pure.", false],
   ["Service 2 listens on port 8002.", "Service 1 listens on port 8001.", false],
 ])("whether %s replaces %s", (later, earlier, replaces) => {
-  expect(contradicts(later, earlier)).toBe(replaces);
+  expect(contradicts(stanceOf(later), stanceOf(earlier))).toBe(replaces);
 });

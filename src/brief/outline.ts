@@ -8,6 +8,8 @@ import { fileLines, futileLines, runLines, standing, todoLines } from "./state.t
 import { type Turn, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 
+const RUNS_READ = 500;
+
 /** All that a brief can say from the events alone. It depends on no clock, budget or working tree. */
 export interface Outline {
   /** Most useful first. */
@@ -33,7 +35,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
       : recorded;
   const turns = turnsOf(events);
   const last = turns.at(-1);
-  const runs = runsOf(events);
+  const runs = runsOf(events).slice(-RUNS_READ);
   const current = standing(runs, events, turns);
   const mended = new Set<Recorded>(
     runs.filter((run) => run.result === "failed" && !current.includes(run)).map(({ event }) => event),

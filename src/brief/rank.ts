@@ -11,6 +11,7 @@ const ITEM_COST_BYTES = 60;
 const REPEAT_WORTH = 0.4;
 /** Below this a statement is padding, so a short session gets a short brief. */
 const WORTH_FLOOR = 0.008;
+const CANDIDATES_MAX = 1200;
 const SAME_TOPIC_SHARE = 0.7;
 
 interface Scored {
@@ -56,9 +57,21 @@ function termWorths(scored: Scored[]): Map<string, number> {
   return new Map([...counts].map(([term, count]) => [term, (density(term) * rarity(count)) / rarity(1)]));
 }
 
+/** Keeps the work of ranking within a bound, however long the thread. */
+function shortlist(candidates: Candidate[]): Candidate[] {
+  if (candidates.length <= CANDIDATES_MAX) return candidates;
+  const kept = new Set(
+    candidates
+      .toReversed()
+      .sort((a, b) => (a.weight === b.weight ? 0 : b.weight - a.weight))
+      .slice(0, CANDIDATES_MAX),
+  );
+  return candidates.filter((line) => kept.has(line));
+}
+
 export function rank(candidates: Candidate[]): Line[] {
   const scored = withoutSuperseded(
-    candidates.map((line) => ({
+    shortlist(candidates).map((line) => ({
       line,
       topic: topicOf(line.text),
       cost: byteLength(line.text) + byteLength(line.lead ?? "") / 3 + ITEM_COST_BYTES,

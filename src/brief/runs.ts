@@ -30,6 +30,8 @@ export interface Run extends Verdict {
   index: number;
   /** The part of the line that matters. */
   shown: string;
+  /** Its first words, which it shares with another try at the same thing. */
+  opening: string;
   /** The tests, builds and linters on the line. Empty for any other command. */
   checks: Check[];
   isMasked: boolean;
@@ -107,6 +109,7 @@ function runOf(event: Run["event"], index: number, isPasted = false): Run | unde
     event,
     index,
     shown,
+    opening: openingOf(shown),
     isMasked,
     isPasted,
     checks: checking.flatMap((step) => checkOf(step, folder) ?? []),
@@ -141,7 +144,7 @@ function covers(later: Check, earlier: Check): boolean {
   );
 }
 
-const opening = ({ shown }: Run): string =>
+const openingOf = (shown: string): string =>
   shown
     .replace(/^cd \S+ && /, "")
     .split(" ")
@@ -153,13 +156,15 @@ const isCutShort = ({ result, event }: Run): boolean => result === "unknown" && 
 export function supersedes(later: Run, earlier: Run): boolean {
   // One that was cut short says nothing new.
   if (later.index <= earlier.index || (isCutShort(later) && !isCutShort(earlier))) return false;
-  const concludes = /\bgit (?:commit|\w+ --(?:continue|abort))/.test(later.shown) && later.result === "passed";
-  if (concludes && earlier.detail.includes("CONFLICT")) return true;
+  if (
+    earlier.result === "failed" &&
+    later.result === "passed" &&
+    earlier.detail.includes("CONFLICT") &&
+    /\bgit (?:commit|\w+ --(?:continue|abort))/.test(later.shown)
+  )
+    return true;
   if (earlier.checks.length === 0)
-    return (
-      later.shown === earlier.shown ||
-      (later.result !== "failed" && (later.shown.includes(opening(earlier)) || opening(later) === opening(earlier)))
-    );
+    return later.shown === earlier.shown || (later.result !== "failed" && later.shown.includes(earlier.opening));
   return earlier.checks.every((check) => later.checks.some((other) => covers(other, check)));
 }
 

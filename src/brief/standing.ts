@@ -1,9 +1,9 @@
 // Finds the lasting things that a person said about a project. A wrong note costs more than a missed one.
 import { byteLength } from "../events/clip.ts";
 import { endsInQuestion, isQuestion, sentencesOf } from "./sentences.ts";
-import { overlap, topicOf } from "./terms.ts";
+import { topicOf } from "./terms.ts";
 import { readPrompt } from "./typed.ts";
-import { after, RIVALS, says, sourceOf, without } from "./words.ts";
+import { after, RIVALS, says, sourceOf } from "./words.ts";
 
 const NOTE_MAX_BYTES = 240;
 /** A longer prompt holds a document, and there is no telling who wrote which of its lines. */
@@ -16,12 +16,11 @@ const QUOTED = /"[^"]{20,}"|“[^”]{20,}”|「[^「」]{12,}」/g;
 const CITES =
   /\b(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment)\b.{0,60}:(?: |$)|(?:以下|下記|次の|如下|下面).{0,40}[:：。]$/i;
 
+const PART_IS = new RegExp(`^(?:the |our )?(${sourceOf("part")})(?: here)? ?${sourceOf("copula")}[ 、]?(.{2,60})`, "i");
+
 /** Names start with a capital, hold a digit or are set as code, unlike the "slow" of "auth is slow". */
-function partNamed(clause: string): string | undefined {
-  const found = new RegExp(
-    `^(?:the |our )?(${sourceOf("part")})(?: here)? ?${sourceOf("copula")}[ 、]?(.{2,60})`,
-    "i",
-  ).exec(clause);
+export function partNamed(clause: string): string | undefined {
+  const found = PART_IS.exec(clause);
   const [, part, rest = ""] = found ?? [];
   const isName =
     /^(?:[A-Z][a-z]|[A-Z]+[a-z\d]|[A-Z]{2,5}\b(?! [a-z]+ing)|`|[a-z]+\d)/.test(rest) &&
@@ -36,12 +35,14 @@ function partNamed(clause: string): string | undefined {
 
 /** "Use pnpm, not npm" picks among rivals, which no one does for a single task. */
 const picksRival = (clause: string): boolean =>
-  RIVALS.some((group) => group.filter((name) => new RegExp(`\\b${name}\\b`, "i").test(clause)).length > 1) &&
   /^(?:use|prefer) \w+,? (?:not|instead of|never|over|rather than) \w+\W?$|^\w+ ?(?:ではなく|じゃなくて?) ?\w+ ?を使/i.test(
     clause,
-  );
+  ) && RIVALS.some((group) => namedAmong(group, clause).length > 1);
 
-const isLasting = (clause: string): boolean =>
+export const namedAmong = (group: string[], text: string): string[] =>
+  (text.toLowerCase().match(/[a-z]+/g) ?? []).filter((word) => group.includes(word));
+
+export const isLasting = (clause: string): boolean =>
   says("lasting", clause) || partNamed(clause) !== undefined || picksRival(clause);
 
 /** A remark made in passing starts at a clause, and runs to the next such remark or the end of the sentence. */
@@ -98,49 +99,4 @@ export function lastingStatements(prompt: string): string[] {
           !remark.includes("[REDACTED]"),
       )
   );
-}
-
-const numbersOf = (topic: Set<string>): string => [...topic].filter((term) => /^\d/.test(term)).join();
-const substanceOf = (text: string): Set<string> =>
-  topicOf(
-    without("negation", text).replace(
-      /\b(?:now|always|only|longer|from now on|going forward)\b|常に|必ず|今後は/gi,
-      "",
-    ),
-  );
-
-/** The tools that a statement is in favour of. */
-function favoured(text: string, group: string[]): string[] {
-  const [kept = ""] = text
-    .toLowerCase()
-    .replace(/.*(?:ではなく|じゃなく)/, "")
-    .split(/\b(?:not|instead of|never|over|rather than)\b|n['’]t\b/);
-  return group.filter((name) => new RegExp(`\\b${name}\\b`).test(kept));
-}
-
-/** Whether the two cannot both hold, or say the same, so that the later one replaces the earlier. */
-export function contradicts(later: string, earlier: string): boolean {
-  const part = partNamed(later);
-  if (part && part === partNamed(earlier)) return true;
-  const [now, before] = [substanceOf(later), substanceOf(earlier)];
-  const [denies, denied] = [says("negation", later), says("negation", earlier)];
-  const switches = RIVALS.some((group) => {
-    const [picked, had] = [favoured(later, group), favoured(earlier, group)];
-    const rest = (topic: Set<string>) => new Set([...topic].filter((term) => !topicOf(group.join(" ")).has(term)));
-    const isSameUse = rest(before).size <= 2 || overlap(rest(before), now) >= 0.5;
-    return picked.length > 0 && had.length > 0 && !had.some((name) => picked.includes(name)) && isSameUse;
-  });
-  if (switches) return true;
-  if (
-    overlap(before, now) === 1 &&
-    (denies !== denied || (now.size === before.size && topicOf(later).size === topicOf(earlier).size))
-  )
-    return true;
-  if (denies !== denied)
-    return numbersOf(now) === numbersOf(before) && Math.min(overlap(before, now), overlap(now, before)) >= 0.7;
-  // "Needs Node 22" replaces "needs Node 20", but a project can fail to run on both.
-  const wordsOf = (topic: Set<string>) => [...topic].filter((term) => !/^\d/.test(term)).join();
-  const isVersion =
-    /^(?:this|our|the|we) /i.test(earlier) && isLasting(earlier) && /[A-Za-z] v?\d+(?:\.\d+)*\+?\W?$/.test(earlier);
-  return !denies && isVersion && wordsOf(now) === wordsOf(before);
 }

@@ -27,12 +27,12 @@ export interface Prompt {
 export function readPrompt(text: string): Prompt {
   const typed: string[] = [];
   const pasted: string[] = [];
-  for (const [index, part] of text.split(/^\s*(?:```|"""|<\/?pasted[\w-]*[^>\n]{0,80}>).*$/m).entries()) {
+  for (const [index, part] of text.split(/^[ \t]*(?:```|"""|<\/?pasted[\w-]*[^>\n]{0,80}>).*$/m).entries()) {
     if (index % 2 === 1) {
       pasted.push(...part.split("\n"));
       continue;
     }
-    const blocks = part.trim().split(/\n\s*\n/);
+    const blocks = part.trim().split(/\n(?:[ \t]*\n)+/);
     let inOutput = false;
     for (const [number, block] of blocks.entries()) {
       const lines = block

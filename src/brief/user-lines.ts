@@ -1,9 +1,10 @@
 // The user's side of a thread: the goal, what they said along the way, and what they chose.
 import { byteLength, clip } from "../events/clip.ts";
 import { ofKind } from "../events/event.ts";
+import { contradicts, stanceOf } from "./contradiction.ts";
 import { type Candidate, ESSENTIAL, groupAt } from "./line.ts";
 import { isQuestion, joinSentences } from "./sentences.ts";
-import { contradicts, lastingStatements } from "./standing.ts";
+import { lastingStatements } from "./standing.ts";
 import { statementsOf } from "./statements.ts";
 import { changedFiles, type Request, type Turn } from "./turns.ts";
 import { after, says } from "./words.ts";
@@ -14,6 +15,9 @@ const THOUGHT_MAX_BYTES = 600;
 const WHOLE_PROMPT_MAX_BYTES = 260;
 const TYPED_MAX_BYTES = 900;
 const NEW_FILES_COUNTED = 3;
+const RULES_COMPARED = 200;
+/** Of a pasted document, the start and the end say what it is for. */
+const THOUGHTS_READ = { first: 40, last: 3 };
 const GIST_MAX_BYTES = 160;
 
 const ENDINGS: Record<Turn["ending"], string> = {
@@ -110,7 +114,10 @@ function spokenLines(
   rules: string[],
   withdrawn: string[],
 ): Candidate[] {
-  const kept = request.thoughts.slice(from).filter((thought) => !withdrawn.some((rule) => thought.includes(rule)));
+  const kept = request.thoughts
+    .toSpliced(THOUGHTS_READ.first, request.thoughts.length - THOUGHTS_READ.first - THOUGHTS_READ.last)
+    .slice(from)
+    .filter((thought) => !withdrawn.some((rule) => thought.includes(rule)));
   const said = kept.map((thought) => clip(after("filler", thought), THOUGHT_MAX_BYTES)).filter(Boolean);
   const isRule = (thought: string): boolean => rules.some((rule) => thought.includes(rule));
   const isDocument = byteLength(said.join("")) > TYPED_MAX_BYTES;
@@ -164,14 +171,16 @@ export function userLines(turns: Turn[]): Candidate[] {
     ({ events }) => changedFiles(events).filter((path) => !touched.has(path) && touched.add(path)).length,
   );
   const rules = turns.map((turn) => lastingStatements(turn.request?.thoughts.join("\n") ?? ""));
+  // A rule that was said twice counts from the second time.
+  const stances = [...new Set(rules.flat().reverse())].slice(0, RULES_COMPARED).map(stanceOf);
+  const withdrawn = stances
+    .filter((rule, at) => stances.slice(0, at).some((later) => contradicts(later, rule)))
+    .map(({ text }) => text);
   for (const [index, turn] of turns.entries()) {
     const { request, age } = turn;
     const own = rules[index] ?? [];
     lines.push(...answerLines(turn, index));
     if (request?.isSubstantive) {
-      const withdrawn = own.filter((rule) =>
-        rules.slice(index + 1).some((later) => later.some((other) => contradicts(other, rule))),
-      );
       const quotedInGoal = [latest, first, current].includes(turn) ? Math.max(1, openingOf(request).length) : 0;
       // A request that opened up new files began a task, and explains the turns that follow it.
       const reach = 1 + Math.min(NEW_FILES_COUNTED, newFiles[index] ?? 0) * 0.5;

@@ -49,7 +49,7 @@ export function errorLineOf(lines: string[]): string | undefined {
     causes.find((line) => DIAGNOSTIC.test(line)) ??
     ordered.find((line) => TROUBLE.test(line) || /Error|Exception|expect|\bwant\b/.test(line)) ??
     ordered[0] ??
-    prose.find((line) => TROUBLE.test(line) && !LOG_LINE.test(line) && !/ code E?\w+$/.test(line))
+    prose.find((line) => TROUBLE.test(line) && !LOG_LINE.test(line) && !/ code E?\w+$|^FAIL$/.test(line))
   );
 }
 

@@ -1,6 +1,7 @@
 // Standing notes: what a person said about a project that should outlast the session.
 
-import { contradicts, lastingStatements } from "../brief/standing.ts";
+import { contradicts, stanceOf } from "../brief/contradiction.ts";
+import { lastingStatements } from "../brief/standing.ts";
 import type { EventOf, Recorded } from "../events/event.ts";
 import { idOf } from "../events/ids.ts";
 import { noteChanges } from "../store/changes.ts";
@@ -35,8 +36,9 @@ export async function addNote(
     .where("project_id", note.project_id === null ? "is" : "=", note.project_id)
     .limit(NOTES_COMPARED)
     .execute();
-  const replaced = peers.filter((peer) => peer.at <= note.at && contradicts(note.text, peer.text));
-  const successor = peers.find((peer) => peer.at > note.at && contradicts(peer.text, note.text));
+  const stance = stanceOf(note.text);
+  const replaced = peers.filter((peer) => peer.at <= note.at && contradicts(stance, stanceOf(peer.text)));
+  const successor = peers.find((peer) => peer.at > note.at && contradicts(stanceOf(peer.text), stance));
   const isKnownToUser = note.announced || replaced.some(({ text, announced }) => announced && text === note.text);
   const row: Note = {
     ...note,

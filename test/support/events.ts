@@ -16,7 +16,7 @@ export const ran = (command: string, exit: number | null, output = ""): Event =>
 });
 
 /** As they would come out of the store. */
-export const recorded = (events: Event[]) =>
+const recorded = (events: Event[]) =>
   events.flatMap((event) => sanitize(event) ?? []).map((event, at) => ({ ...event, id: String(at), at }));
 
 export function briefOf(events: Event[], maxBytes = 8000) {

@@ -1,0 +1,68 @@
+// Whether one lasting statement takes the place of another.
+import { isLasting, namedAmong, partNamed } from "./standing.ts";
+import { overlap, topicOf } from "./terms.ts";
+import { RIVALS, says, without } from "./words.ts";
+
+/** A statement as it is compared. Reading it costs far more than comparing it, so it is read once. */
+export interface Stance {
+  text: string;
+  /** The part of the project that it names something for. */
+  part?: string;
+  denies: boolean;
+  /** Its terms, less those that only deny or stress. */
+  substance: Set<string>;
+  numbers: string;
+  words: string;
+  /** For each group of rivals, those that it is in favour of. */
+  favoured: string[][];
+  /** It states a version that the project needs. */
+  isVersion: boolean;
+}
+
+export function stanceOf(text: string): Stance {
+  const substance = topicOf(
+    without("negation", text).replace(
+      /\b(?:now|always|only|longer|from now on|going forward)\b|常に|必ず|今後は/gi,
+      "",
+    ),
+  );
+  const [kept = ""] = text
+    .replace(/^.*(?:ではなく|じゃなく)/, "")
+    .split(/\b(?:not|instead of|never|over|rather than)\b|n['’]t\b/i);
+  return {
+    text,
+    part: partNamed(text),
+    denies: says("negation", text),
+    substance,
+    numbers: [...substance].filter((term) => /^\d/.test(term)).join(),
+    words: [...substance].filter((term) => !/^\d/.test(term)).join(),
+    favoured: RIVALS.map((group) => namedAmong(group, kept)),
+    isVersion: /^(?:this|our|the|we) .*[a-z] v?\d+(?:\.\d+)*\+?\W?$/i.test(text) && isLasting(text),
+  };
+}
+
+function switchesTool(later: Stance, earlier: Stance): boolean {
+  return earlier.favoured.some((had, group) => {
+    const picked = later.favoured[group] ?? [];
+    if (had.length === 0 || picked.length === 0 || had.some((name) => picked.includes(name))) return false;
+    const names = topicOf(RIVALS[group]?.join(" ") ?? "");
+    const use = earlier.substance.difference(names);
+    return use.size <= 2 || overlap(use, later.substance) >= 0.5;
+  });
+}
+
+/** Whether the two cannot both hold, or say the same. */
+export function contradicts(later: Stance, earlier: Stance): boolean {
+  if (later.text === earlier.text || (later.part && later.part === earlier.part) || switchesTool(later, earlier))
+    return true;
+  if (later.denies === earlier.denies) {
+    // "Needs Node 22" replaces "needs Node 20", but a project can fail to run on both.
+    const isSame = later.words !== "" && later.words === earlier.words;
+    return isSame && (later.numbers === earlier.numbers || (earlier.isVersion && !later.denies));
+  }
+  const [covered, covering] = [
+    overlap(earlier.substance, later.substance),
+    overlap(later.substance, earlier.substance),
+  ];
+  return covered === 1 || (later.numbers === earlier.numbers && Math.min(covered, covering) >= 0.7);
+}
