@@ -8,6 +8,7 @@ import { addBackupCommands } from "./commands/backup.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
 import { addHandoffCommands } from "./commands/handoff.ts";
 import { addInstallCommands } from "./commands/install.ts";
+import { addModelCommands } from "./commands/models.ts";
 import { addPrivacyCommands } from "./commands/privacy.ts";
 import { addProjectCommands } from "./commands/projects.ts";
 import { addReviewCommands } from "./commands/review.ts";
@@ -31,6 +32,7 @@ const GROUPS: Record<string, (program: Command) => void> = {
   "Privacy:": addPrivacyCommands,
   "Backups:": addBackupCommands,
   "Store:": addStoreCommands,
+  "Settings and models:": addModelCommands,
   "Serve:": addServeCommands,
   "Team:": addTeamCommands,
   "This machine:": addShellCommands,

@@ -7,6 +7,7 @@ import { erasePagesFrom, erasePagesOf } from "../wiki/erase.ts";
 import { editPages } from "./edit-pages.ts";
 import { bodyAfterForgetting } from "./forgetting.ts";
 import type { Deletion } from "./record.ts";
+import { eraseRetellings } from "./retellings.ts";
 import { projectsIn } from "./scope.ts";
 import { withoutStatements } from "./statement.ts";
 import { withhold } from "./withheld.ts";
@@ -32,6 +33,7 @@ async function eraseSession(store: Store, id: string, erased: Erased): Promise<v
   await db.deleteFrom("indexed_sessions").where("session_id", "=", id).execute();
   await db.deleteFrom("proposals").where("session_id", "=", id).execute();
   await db.deleteFrom("fixes").where("session_id", "=", id).execute();
+  await db.deleteFrom("summaries").where("session_id", "=", id).execute();
   await db.deleteFrom("chores").where("session_id", "=", id).execute();
   await db.deleteFrom("claims").where("source_id", "=", id).execute();
   await db.deleteFrom("claims").where("receiver_id", "=", id).execute();
@@ -94,6 +96,7 @@ async function eraseStatement(store: Store, deletion: Deletion & { kind: "text" 
       if (title !== session.title)
         await db.updateTable("sessions").set({ title }).where("id", "=", session.id).execute();
       const changed = await eraseFromEvents(store, session, deletion);
+      await eraseRetellings(store, session.id, changed > 0, without);
       if (changed === 0) continue;
       await db.deleteFrom("proposals").where("session_id", "=", session.id).where("state", "=", "pending").execute();
       await db.deleteFrom("indexed_sessions").where("session_id", "=", session.id).execute();

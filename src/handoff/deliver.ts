@@ -23,6 +23,8 @@ export interface Surroundings {
   /** For a shared project whose server can be reached. */
   arbiter?: Arbiter;
   maxBytes: number;
+  /** A language model is set up, so sessions may have summaries. */
+  hasModel?: boolean;
   now: number;
 }
 
@@ -60,7 +62,8 @@ export async function briefOf(
   around: Surroundings,
 ): Promise<string> {
   const tree = around.tree();
-  const outline = threadOutline(lead, await threadEvents(store, lead));
+  const events = await threadEvents(store, lead);
+  const outline = threadOutline(lead, events);
   const message = await briefMessage(store, {
     opening: "handoff from",
     lead,
@@ -69,7 +72,10 @@ export async function briefOf(
     tree: await tree,
     now: around.now,
   });
-  return render({ ...message, notes: around.notes }, around.maxBytes);
+  const whole = { ...message, notes: around.notes };
+  if (!around.hasModel) return render(whole, around.maxBytes);
+  const { renderWithSummaries, summariesOf } = await import("../models/brief.ts");
+  return renderWithSummaries(whole, around.maxBytes, await summariesOf(store, lead), events);
 }
 
 /** Each session's events from the start of the turn in which the receiver last saw it. */

@@ -2,9 +2,11 @@ import { Failure, messageOf } from "./failure.ts";
 
 const TOML_MAX_BYTES = 64 * 1024;
 
+export const plainKey = (written: string): string => written.toLowerCase().replaceAll("-", "_");
+
 function flatten(table: object, prefix: string, into: Map<string, unknown>): Map<string, unknown> {
   for (const [name, value] of Object.entries(table)) {
-    const key = prefix + name.toLowerCase().replaceAll("-", "_");
+    const key = prefix + plainKey(name);
     if (typeof value === "object" && value !== null && !Array.isArray(value)) flatten(value, `${key}.`, into);
     else into.set(key, value);
   }
@@ -23,10 +25,14 @@ export async function readToml(path: string): Promise<Map<string, unknown>> {
   if (!stats.isFile() || stats.size > TOML_MAX_BYTES) {
     throw new Failure("invalid", `${path} must be a regular file of at most ${TOML_MAX_BYTES / 1024} KiB.`);
   }
+  return parseToml(await file.text(), path);
+}
+
+export function parseToml(text: string, name: string): Map<string, unknown> {
   try {
-    return flatten(Bun.TOML.parse(tidied(await file.text())), "", new Map());
+    return flatten(Bun.TOML.parse(tidied(text)), "", new Map());
   } catch (error) {
-    throw new Failure("invalid", `${path} is not valid TOML: ${messageOf(error)}`);
+    throw new Failure("invalid", `${name} is not valid TOML: ${messageOf(error)}`);
   }
 }
 

@@ -103,7 +103,7 @@ export const TOOLS: readonly Tool[] = [
     name: "memory_auto_improve",
     operation: autoImprove,
     description: "Propose rules and procedures from a session. Only the user can approve them.",
-    ignored: ["max_input_tokens", "include_raw_fallback"],
+    ignored: ["include_raw_fallback"],
   },
   {
     name: "memory_install_self_routing",

@@ -10,4 +10,7 @@ export async function settleAndSync(context: Context): Promise<void> {
   const isReachable = await syncPatiently(context);
   await settle(context);
   if (isReachable && (await hasUnsent(context.store))) await syncPatiently(context);
+  const { llm_provider, embedding_provider } = context.config;
+  if (llm_provider === "off" && embedding_provider === "off") return;
+  await (await import("./models/background.ts")).useModels(context);
 }

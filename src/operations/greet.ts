@@ -86,7 +86,13 @@ async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs:
   await takeInRules({ host, store }, session.project_id);
   const notes = await notesOf(store, session.project_id);
   const lines = await standingLines(store, session.project_id, notes);
-  const around = { notes: lines, now, maxBytes: config["handoff.max_bytes"], tree: () => readWorkingTree(host, place) };
+  const around = {
+    notes: lines,
+    now,
+    maxBytes: config["handoff.max_bytes"],
+    hasModel: config.llm_provider !== "off",
+    tree: () => readWorkingTree(host, place),
+  };
   const { text, summary, situation } = await deliver(store, session, occasion, at, { ...around, arbiter });
 
   // A session that is in the middle of a turn will do more without passing through here.

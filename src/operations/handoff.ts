@@ -28,6 +28,7 @@ export async function surroundings(
     notes: await standingLines(store, projectId, await notesOf(store, projectId)),
     tree: async () => here && readWorkingTree(host, here.place),
     maxBytes: config["handoff.max_bytes"],
+    hasModel: config.llm_provider !== "off",
     now: Date.now(),
   };
 }

@@ -6,6 +6,7 @@ import { GLOBAL } from "../store/page-tables.ts";
 import { isExpired } from "../store/pages.ts";
 import { syncWiki } from "../wiki/mirror.ts";
 import { type Context, findProject, projectName } from "./context.ts";
+import { withEmbeddings } from "./models/optional.ts";
 import { operation, scope } from "./operation.ts";
 import { settle } from "./settle.ts";
 
@@ -54,6 +55,7 @@ export const search = operation({
     const names = new Map([...projects.map(({ id, name }) => [id, name] as const), [GLOBAL, GLOBAL]]);
     const chosen = input.global ? [] : [...new Set(projects.map(({ id }) => id))];
     await syncWiki(context, names.keys());
+    const { result: nearest, warnings } = await withEmbeddings(context, input.query, [...names.keys()]);
     const several = input.global || chosen.length > 1;
     const common = ({ snippet, matches, score }: PageHit | EventHit, place: number, projectId: string) => ({
       snippet,
@@ -64,7 +66,12 @@ export const search = operation({
     });
 
     async function pagesIn(projectIds: string[] | undefined) {
-      const hits = await searchPages(store, query, { projectIds, limit, includeExpired: input.include_expired });
+      const hits = await searchPages(
+        store,
+        query,
+        { projectIds, limit, includeExpired: input.include_expired },
+        nearest,
+      );
       return hits.map((hit, place) => {
         const { version_id: id, path, title, writer, project_id } = hit.page;
         return {
@@ -105,7 +112,8 @@ export const search = operation({
       ...(everywhere && { global_hits: everywhere }),
       ...(shared.length > 0 && { global_scope_hits: shared }),
       ...(raw.length > 0 && { raw_hits: raw }),
-      ...(input.explain && { streams_active: ["fts"] }),
+      ...(input.explain && { streams_active: nearest ? ["fts", "vectors"] : ["fts"] }),
+      ...(warnings.length > 0 && { warnings }),
     };
   },
 });

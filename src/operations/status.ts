@@ -5,6 +5,7 @@ import { dataPath } from "../host/data-dir.ts";
 import { recentProblems } from "../host/problems.ts";
 import type { Store } from "../store/store.ts";
 import { currentWorkplace } from "./context.ts";
+import { providerStatus } from "./models/optional.ts";
 import { operation } from "./operation.ts";
 import { refresh } from "./refresh.ts";
 
@@ -43,6 +44,7 @@ export const status = operation({
         sessions: Number(sessions),
         last_work_at: at ? new Date(at).toISOString() : null,
       })),
+      providers: { llm: await providerStatus(context, "llm"), embedding: await providerStatus(context, "embedding") },
       problems: recentProblems(host).map(({ at, ...problem }) => ({ ...problem, at: new Date(at).toISOString() })),
     };
   },

@@ -19,13 +19,14 @@ function keyTerms(analysed: string): string[] {
 
 export async function unindexPage(store: Store, seq: number): Promise<void> {
   await store.db.deleteFrom("indexed_pages").where("seq", "=", seq).execute();
+  await store.db.deleteFrom("page_vectors").where("seq", "=", seq).execute();
   await removeKeys(store, "page_keys", seq);
 }
 
 /** Replaces whatever the index held for this page. Its path and tags count as part of its title. */
 export async function indexPage(
   store: Store,
-  page: Pick<Page, "seq" | "project_id" | "path" | "title" | "frontmatter" | "body">,
+  page: Pick<Page, "seq" | "project_id" | "path" | "title" | "frontmatter" | "body" | "digest">,
 ): Promise<void> {
   const { seq, project_id, path, title, body } = page;
   const tags = [frontmatterOf(page).tags].flat().filter((tag) => typeof tag === "string");
@@ -35,6 +36,7 @@ export async function indexPage(
     .values({ seq, terms })
     .onConflict((conflict) => conflict.column("seq").doUpdateSet({ terms }))
     .execute();
+  await store.db.deleteFrom("page_vectors").where("seq", "=", seq).where("digest", "!=", page.digest).execute();
   const keyed = keyTerms(terms);
   await putKeys(store, "page_keys", [[seq, `${keysOf(keyed, shelfOf(project_id))} ${keysOf(keyed, COMMON_SHELF)}`]]);
 }

@@ -22,9 +22,12 @@ export interface PageSearch {
   includeExpired?: boolean;
 }
 
+/** The pages that are closest in meaning to the query, closest first. */
+export type Nearest = (search: PageSearch) => Promise<{ page: PageRow; similarity: number }[]>;
+
 export interface PageHit extends Snippet {
   page: PageRow;
-  score: Score & { authority: number };
+  score: Score & { authority: number; similarity?: number };
 }
 
 function authorityOf({ pinned, tier, salience }: PageRow): number {
@@ -65,10 +68,19 @@ async function byWords(store: Store, query: QueryTerm[], { projectIds, limit, in
   return { ranked: ranked.sort((a, b) => b.score.total - a.score.total), weights };
 }
 
-export async function searchPages(store: Store, query: QueryTerm[], search: PageSearch): Promise<PageHit[]> {
+export async function searchPages(
+  store: Store,
+  query: QueryTerm[],
+  search: PageSearch,
+  nearest?: Nearest,
+): Promise<PageHit[]> {
   const { ranked, weights } = await byWords(store, query, search);
-  // Another way of ranking pages, such as by embeddings, joins as another list here.
-  const best = fuse([ranked]).slice(0, search.limit);
+  const near = ((await nearest?.(search)) ?? []).map(({ page, similarity }) => {
+    const id = page.version_id;
+    const wordless = { total: 0, words: 0, passages: 0, title: 0, line: 0, authority: authorityOf(page) };
+    return { id, page, score: Object.assign(ranked.find((hit) => hit.id === id)?.score ?? wordless, { similarity }) };
+  });
+  const best = fuse([ranked, near]).slice(0, search.limit);
   if (best.length === 0) return [];
   const ids = best.map(({ id }) => id);
   const versions = await store.db.selectFrom("page_versions").select(["id", "body"]).where("id", "in", ids).execute();

@@ -41,6 +41,19 @@ const AUTHORSHIP = { origin: "text", author: "text" } as const;
 
 const PAGE_KEY = { project_id: "text", key: "text" } as const;
 
+const modelTables = (store: Store) => [
+  table(
+    store,
+    "summaries",
+    { session_id: "text", model: "text", worked_at: "number", tried: "integer", statements: "text" },
+    ["session_id"],
+  ),
+  table(store, "page_vectors", { seq: "integer", digest: "text", model: "text", size: "integer", vector: "text" }, [
+    "seq",
+  ]),
+  table(store, "model_spending", { role: "text", day: "text", tokens: "integer", calls: "integer" }, ["role", "day"]),
+];
+
 const wikiTables = (store: Store) => [
   numbered(
     store,
@@ -266,6 +279,7 @@ async function first(store: Store): Promise<void> {
     ),
     index(store, "indexed_sessions", "project_id", "events"),
     ...wikiTables(store),
+    ...modelTables(store),
     ...teamTables(store),
   ];
   for (const statement of statements) await statement.execute();

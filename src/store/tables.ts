@@ -2,12 +2,13 @@
 
 import type { Generated, Selectable } from "kysely";
 import type { Event } from "../events/event.ts";
+import type { ModelTables } from "./model-tables.ts";
 import type { PageTables } from "./page-tables.ts";
 import type { TeamTables } from "./team-tables.ts";
 
 export type Flag = 0 | 1;
 
-export interface Tables extends PageTables, TeamTables {
+export interface Tables extends ModelTables, PageTables, TeamTables {
   meta: { key: string; value: string };
   projects: { id: string; name: string; created_at: number };
   /** Each place where a project has been seen on this machine. A moved checkout gets a new row with its old `id`. */

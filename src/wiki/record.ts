@@ -51,6 +51,7 @@ export function savePage(store: Store, change: Change): Promise<Saved> {
     const saved = { previousId: current?.id, path: current?.path ?? change.path };
     const isGenerated = writer === "extraction";
     if (isGenerated && current && current.writer !== "extraction") return saved;
+    if (writer === "model" && current && current.writer !== "extraction" && current.writer !== "model") return saved;
     const isSame = current?.deleted === deleted && current.digest === text.digest;
     if (isSame || (deleted && !current)) return { ...saved, id: current?.id };
 

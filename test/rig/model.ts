@@ -36,6 +36,8 @@ export const SUBTASK = "SUBTASK";
 export class Model {
   /** The bodies of the requests that took a step of the current script. */
   requests: string[] = [];
+  /** Answers the requests that are no part of the agent's own loop. */
+  aside = (_body: string): Step => ({ text: "{}" });
   #steps: Step[] = [];
   #subagentSteps: Step[] = [];
   readonly #server = Bun.serve({
@@ -64,7 +66,8 @@ export class Model {
     const messages = body.messages ?? body.input ?? body.contents ?? [];
     const prompts = messages.filter(({ role, type }) => role === "user" || type === "agent_message");
     const offersTools = [body, ...messages].some(({ tools }) => tools?.length);
-    if (!offersTools || SIDE_REQUEST.test(JSON.stringify(prompts.at(-1) ?? ""))) return { text: "{}" };
+    if (!offersTools || SIDE_REQUEST.test(JSON.stringify(prompts.at(-1) ?? "")))
+      return this.aside(JSON.stringify(body));
     this.requests.push(JSON.stringify(body));
     const delegated = this.#subagentSteps.length > 0 && JSON.stringify(prompts).includes(SUBTASK);
     const steps = delegated ? this.#subagentSteps : this.#steps;

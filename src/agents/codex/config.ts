@@ -4,6 +4,7 @@ import { z } from "zod";
 
 const Config = z.object({
   developer_instructions: z.string().optional(),
+  mcp_servers: z.record(z.string(), z.unknown()).optional(),
   hooks: z.object({ state: z.record(z.string(), z.unknown()).optional() }).optional(),
 });
 

@@ -45,5 +45,9 @@ function show({ project, hits, global_hits, global_scope_hits = [], raw_hits = [
 }
 
 export function addSearchCommands(program: Command): void {
-  addCommand(program, searchWords, { positional: ["query"], short: { limit: "n", global: "g" }, show });
+  addCommand(program, searchWords, {
+    positional: ["query"],
+    short: { limit: "n", global: "g" },
+    show: (results) => [show(results), ...(results.warnings ?? [])].join("\n\n"),
+  });
 }

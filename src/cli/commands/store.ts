@@ -3,10 +3,11 @@ import { ago, plural } from "../../events/wording.ts";
 import { status } from "../../operations/status.ts";
 import { addCommand } from "../command.ts";
 import { columns, megabytes } from "../format.ts";
+import { describeProvider } from "./models.ts";
 
 export function addStoreCommands(program: Command): void {
   addCommand(program, status, {
-    show: ({ version, data_dir, database_bytes, project, counts, agents, problems }) =>
+    show: ({ version, data_dir, database_bytes, project, counts, agents, providers, problems }) =>
       columns([
         ["ai-memory", version],
         ["Data", `${data_dir} (${megabytes(database_bytes)})`],
@@ -24,6 +25,8 @@ export function addStoreCommands(program: Command): void {
           agent,
           plural(sessions, "session") + (at ? `, last worked ${ago(Date.parse(at), Date.now())}` : ""),
         ]),
+        ["LLM", describeProvider(providers.llm)],
+        ["Embeddings", describeProvider(providers.embedding)],
         ...problems.map(({ at, count, message }) => [
           "Problem",
           `${message} (${plural(count, "time")}, last ${ago(Date.parse(at), Date.now())})`,

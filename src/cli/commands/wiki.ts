@@ -74,7 +74,10 @@ export function addWikiCommands(program: Command): void {
       `Marked ${path} as ${signal.replace("_", " ")}.${routed_to_lint ? " `ai-memory lint` lists it until it changes." : ""}`,
   });
 
-  addCommand(program, lint, { show: ({ findings }) => findings.map(showFinding).join("\n") || "Nothing to fix." });
+  addCommand(program, lint, {
+    show: ({ findings, warnings = [] }) =>
+      [findings.map(showFinding).join("\n") || "Nothing to fix.", ...warnings].join("\n"),
+  });
 
   addCommand(program, forgetSweep, {
     show: ({ dry_run, evicted, expired, hard_deleted }) =>

@@ -4,7 +4,7 @@ import { randomId } from "../../events/ids.ts";
 import { redact } from "../../events/redact.ts";
 import { DAY_MS, isoDay } from "../../events/wording.ts";
 import { SIGNALS } from "../../store/page-tables.ts";
-import { pageAt, pageKey, sourcesOf } from "../../store/pages.ts";
+import { pageAt, pageKey, pagesOf, sourcesOf } from "../../store/pages.ts";
 import { type Store, write } from "../../store/store.ts";
 import { salienceAfter } from "../../wiki/ageing.ts";
 import { mirrorOf } from "../../wiki/folders.ts";
@@ -13,6 +13,7 @@ import { type Finding, lintFiles, lintPages } from "../../wiki/lint.ts";
 import { mirrorPages } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
 import { sweep } from "../../wiki/sweep.ts";
+import { withModel } from "../models/optional.ts";
 import { operation } from "../operation.ts";
 import { openPages, pageScope, pathInput, requirePage } from "./target.ts";
 
@@ -80,15 +81,26 @@ export const lint = operation({
   name: "lint",
   description: "Find conflicts, broken links, duplicates, and pages reported as stale or wrong",
   input: z.object({ dry_run: dryRun, no_llm: z.boolean().default(false).describe("Ask no model"), ...pageScope }),
-  async run(context, { dry_run, ...target }): Promise<{ findings: Finding[] }> {
+  async run(context, { dry_run, no_llm, ...target }): Promise<{ findings: Finding[]; warnings?: string[] }> {
     const { host, store } = context;
     const projectId = await openPages(context, target);
     if (!projectId) return { findings: [] };
     const mirror = await mirrorOf(host, store, projectId);
-    const findings = [...(mirror ? await lintFiles(mirror) : []), ...(await lintPages(store, projectId))];
-    if (!dry_run) await saveReport(store, projectId, findings);
+    const ofFiles = mirror ? await lintFiles(mirror) : [];
+    const report = async (within: Store, more: Finding[] = []): Promise<Finding[]> => {
+      const all = [...ofFiles, ...(await lintPages(within, projectId)), ...more];
+      if (!dry_run) await saveReport(within, projectId, all);
+      return all;
+    };
+    const asked = no_llm
+      ? undefined
+      : await withModel(context, async (model, guard) => {
+          const contradictions = await model.contradictions(context, await pagesOf(store, projectId));
+          return guard((locked) => report(locked, contradictions));
+        });
+    const findings = asked?.result ?? (await report(store));
     await mirrorPages(context);
-    return { findings };
+    return { findings, ...(asked?.warnings[0] && { warnings: asked.warnings }) };
   },
 });
 

@@ -7,6 +7,7 @@ import { type Store, write } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { type Suggestion, suggestionsOf } from "../../wiki/suggestions.ts";
 import { settledProjectId } from "../briefing.ts";
+import { withModel } from "../models/optional.ts";
 import { chosenSession, sessionArgument } from "../observations.ts";
 import { operation, scope } from "../operation.ts";
 import { describeProposal } from "./pending.ts";
@@ -40,6 +41,7 @@ export const autoImprove = operation({
     min_session_duration_secs: z.number().min(0).default(0).describe("Skip a shorter session"),
     min_confidence: z.number().min(0).max(1).default(0).describe("From 0 to 1"),
     max_proposals: z.number().int().min(1).default(5).describe("At most this many"),
+    max_input_tokens: z.number().int().min(1000).optional().describe("For the model"),
     ...scope,
   }),
   async run(context, input) {
@@ -51,8 +53,10 @@ export const autoImprove = operation({
     const proposals: ReturnType<typeof describeProposal>[] = [];
     const skipped: { path: string; reason: string }[] = [];
     // The events are read under the lock, so that nothing is proposed from what has just been forgotten.
-    const suggestions = await write(context.store, async (locked) => {
-      const all = isTooSlight ? [] : suggestionsOf(await eventsOf(locked, session.id), session.attended === 1);
+    const stageAll = async (locked: Store, more: Suggestion[] = []): Promise<Suggestion[]> => {
+      const all = isTooSlight
+        ? []
+        : [...suggestionsOf(await eventsOf(locked, session.id), session.attended === 1), ...more];
       for (const suggestion of all.filter(({ confidence }) => confidence >= input.min_confidence)) {
         if (proposals.length >= input.max_proposals) break;
         const staged = await stage(locked, session, suggestion);
@@ -60,14 +64,22 @@ export const autoImprove = operation({
         else skipped.push(staged);
       }
       return all;
+    };
+    const asked = await withModel(context, async (model, guard) => {
+      const events = isTooSlight ? [] : await eventsOf(context.store, session.id);
+      const more = await model.suggestions(context, events, input.max_input_tokens);
+      return guard((locked) => stageAll(locked, more));
     });
+    const suggestions = asked.result ?? (await write(context.store, stageAll));
     return {
       run_id: idOf("run", session.id, session.work),
       session_id: session.id,
       approval_required: true,
       approval_policy: "manual",
       summary: `${plural(proposals.length, "new proposal")}. The user reviews proposals with \`ai-memory pending-writes list\`.`,
-      warnings: isTooSlight ? ["The session is smaller or shorter than the minimum that was asked for."] : [],
+      warnings: isTooSlight
+        ? ["The session is smaller or shorter than the minimum that was asked for."]
+        : asked.warnings,
       rejected_candidates_count: suggestions.length - proposals.length - skipped.length,
       proposals,
       skipped,

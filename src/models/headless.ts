@@ -1,0 +1,65 @@
+// Puts a question to the user's own agent, in an empty directory, and leaves nothing of it running.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { headless as claude } from "../agents/claude-code/headless.ts";
+import { headless as codex } from "../agents/codex/headless.ts";
+import type { Headless } from "../agents/headless.ts";
+import type { Host } from "../host/host.ts";
+import type { Question, Spent } from "./call.ts";
+import { ModelFault, saysTooLong } from "./fault.ts";
+
+const OUTPUT_MAX_BYTES = 4 * 1024 * 1024;
+const INSTRUCTIONS_FILE = "instructions.md";
+
+export const AGENTS = { "claude-cli": claude, "codex-cli": codex };
+
+/** An agent from npm is a launcher with a child of its own. */
+function endWithChildren({ platform }: Host, { pid }: Bun.Subprocess): void {
+  try {
+    if (platform === "win32") Bun.spawnSync(["taskkill", "/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    else process.kill(-pid, "SIGKILL");
+  } catch {
+    // It has just ended by itself.
+  }
+}
+
+export async function askAgent(
+  host: Host,
+  agent: Headless,
+  model: string,
+  { instructions, text, maxOutputTokens }: Question,
+  deadline: AbortSignal,
+): Promise<Spent<string>> {
+  const program = Bun.which(agent.program, { PATH: host.env.PATH ?? host.env.Path ?? "" });
+  if (!program) throw new ModelFault(`\`${agent.program}\` is not on PATH.`, { isFree: true });
+  const { args, env, input } = agent.start({ host, model, instructionsFile: INSTRUCTIONS_FILE, text, maxOutputTokens });
+  const folder = mkdtempSync(join(tmpdir(), "ai-memory-model-"));
+  try {
+    writeFileSync(join(folder, INSTRUCTIONS_FILE), instructions);
+    const child = Bun.spawn([program, ...args], {
+      cwd: folder,
+      // Should an administrator's hooks run all the same, the fold that they start asks no model.
+      env: { ...host.env, ...env, PWD: folder, AI_MEMORY_LLM_PROVIDER: "off" },
+      stdin: Buffer.from(input),
+      stderr: "pipe",
+      maxBuffer: OUTPUT_MAX_BYTES,
+      detached: host.platform !== "win32",
+      windowsHide: true,
+    });
+    const end = (): void => endWithChildren(host, child);
+    deadline.addEventListener("abort", end);
+    const [stdout, stderr, status] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    deadline.removeEventListener("abort", end);
+    const { text: result, tokens, error } = agent.read(stdout);
+    if (status === 0 && result !== undefined && !error) return { result, tokens };
+    const detail = error ?? stderr.trim().split("\n").at(-1) ?? "";
+    throw new ModelFault(`\`${agent.program}\` gave no answer (exit ${status}).`, {
+      detail,
+      isFree: tokens === 0,
+      isTooLong: saysTooLong(detail),
+    });
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
