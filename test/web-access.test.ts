@@ -111,3 +111,14 @@ test("signing in leads only to our own pages, and signing out ends the cookie", 
   await post("/web/sign-out", {}, { origin: web.origin, cookie: cookieOf(response) });
   expect((await get("/web", cookieOf(response))).status).toBe(401);
 });
+
+test("a team user reaches no project of another's, and is signed out when their token is replaced", async () => {
+  const cookie = await signIn(world.json(["user", "add", "visitor"]).token);
+  expect(await (await get("/web", cookie)).text()).toContain("No project is shared with you yet");
+  expect(await (await get("/web/search?q=zeppelin+refresh", cookie)).text()).toContain("Nothing matches");
+  for (const path of READS) expect([path, (await get(path, cookie)).status]).toEqual([path, 404]);
+  for (const path of WRITES) expect((await post(path, EDIT, { origin: web.origin, cookie })).status).toBe(404);
+  expectNothingChanged();
+  world.ok(["user", "rotate-token", "visitor"]);
+  expect((await get("/web", cookie)).status).toBe(401);
+});

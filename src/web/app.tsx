@@ -5,6 +5,7 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { Failure, messageOf } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
+import { inStep } from "../operations/in-step.ts";
 import { type Authorised, statusOf } from "../server/guards.ts";
 import type { Service } from "../server/service.ts";
 import { ICON, STYLESHEET } from "./assets.ts";
@@ -67,6 +68,7 @@ export function createWeb(service: Service): Hono<Authorised> {
       return next();
     })
     .route("/", signInRoutes(service))
+    .use(({ var: { context } }, next) => (context.store.user ? next() : inStep(context, next)))
     .get("/", showProjects)
     .get("/search", showSearch)
     .get(PROJECT_ROUTE, showProject)

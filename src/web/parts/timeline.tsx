@@ -24,7 +24,7 @@ export const SessionFacts = ({ project, session }: Of) => {
           </>
         )}
       </span>
-      {teammate && <Text of={teammate} />}
+      {teammate && <Text of={`by ${teammate}`} />}
       <Time at={session.last_work_at ?? session.started_at} />
       {files.length > 0 && <span>{plural(files.length, "file")}</span>}
       {!attended && <span>unattended</span>}

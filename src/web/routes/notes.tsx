@@ -3,6 +3,7 @@ import { Failure } from "../../host/failure.ts";
 import { partOf } from "../../operations/browse/paging.ts";
 import { forget, listNotes } from "../../operations/notes.ts";
 import type { Authorised } from "../../server/guards.ts";
+import { isUser } from "../../store/authors.ts";
 import { Done } from "../parts/done.tsx";
 import { Confirm, Empty, Heading, Layout } from "../parts/layout.tsx";
 import { Pager } from "../parts/navigation.tsx";
@@ -21,12 +22,13 @@ export const Notes = ({ project, notes }: { project: string; notes: Note[] }) =>
     </Empty>
   ) : (
     <ul class="rows">
-      {notes.map(({ id, text, created_at, global, session_id }) => (
+      {notes.map(({ id, text, created_at, global, session_id, author }) => (
         <li>
           <div>
             <Text of={text} />
             <p class="facts">
               <Time at={created_at} />
+              {isUser(author) && <Text of={author} />}
               {global && <span>all projects</span>}
               {session_id && <a href={sessionUrl(project, session_id)}>source</a>}
             </p>

@@ -50,6 +50,8 @@ const NextStart = ({ project, next }: { project: string; next: Next }) => (
       <p class="more muted">
         {byteLength(next.text).toLocaleString("en")} of {next.max_bytes.toLocaleString("en")} bytes. Looking at it here
         does not use it up.
+        {next.lacks_tree &&
+          " The agent is also told the state of git in its directory, which cannot be seen from here."}
       </p>
     )}
   </section>
