@@ -2,7 +2,14 @@
 import { chromium } from "playwright-core";
 import type { World } from "./world.ts";
 
-export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
+const BROWSERS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+export const CHROMIUM = BROWSERS.map((name) => Bun.which(name)).find(Boolean);
 
 export function launchChromium() {
   if (!CHROMIUM) throw new Error("Chromium is not installed. On Debian: apt-get install chromium");
