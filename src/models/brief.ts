@@ -1,8 +1,9 @@
 // Adds what a model wrote to a brief. It can take the place of the agent's reports from turns that it has read,
 // and of nothing else.
+
+import { contradicts, stanceOf } from "../brief/contradiction.ts";
 import type { Line, Section } from "../brief/line.ts";
 import { type Message, render } from "../brief/render.ts";
-import { contradicts } from "../brief/standing.ts";
 import { overlap, topicOf } from "../brief/terms.ts";
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { isWork, type Recorded } from "../events/event.ts";
@@ -61,7 +62,7 @@ function worthAdding(written: Line[], kept: Line[], maxBytes: number): Line[] {
   return written.filter(({ text }) => {
     const topic = topicOf(text);
     if (byteLength(text) > room || known.some((other) => overlap(topic, other) >= SAME_TOPIC_SHARE)) return false;
-    if (said.some((line) => contradicts(text, line.text))) return false;
+    if (said.some((line) => contradicts(stanceOf(text), stanceOf(line.text)))) return false;
     known.push(topic);
     room -= byteLength(text);
     return true;
