@@ -1,9 +1,11 @@
 // Usage: npm run bench -- [part ...] [--stores new,usual,large] [--only <pattern>] [--rounds <n>] [--seed <text>]
+
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { measure, type Row } from "./measure.ts";
 import { printTimes } from "./report.ts";
 import { HOOK_ROWS } from "./rows/hooks.ts";
+import { benchServer } from "./server.ts";
 import { SIZES, type Size, stageWith } from "./stores.ts";
 
 const { values: flags, positionals } = parseArgs({
@@ -38,6 +40,7 @@ async function time(title: string, rows: Row[]): Promise<void> {
 }
 
 const PARTS = {
+  server: () => benchServer(executable),
   hooks: () => time("Hook", HOOK_ROWS),
 };
 

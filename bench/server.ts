@@ -14,17 +14,27 @@ const EVENTS = CLIENTS * SESSIONS_PER_CLIENT * EVENTS_PER_SESSION;
 
 function eventAt(place: number): Event {
   const path = `src/module-${place % 97}/part-${place}.ts`;
-  if (place % 20 === 0) return { kind: "prompt", text: `Make ${path} retry when the upload fails. 失敗したら再試行して。` };
-  if (place % 5 === 0) return { kind: "reply", text: `The check in ${path} ran too late, so I moved it up. `.repeat(6) };
+  if (place % 20 === 0)
+    return { kind: "prompt", text: `Make ${path} retry when the upload fails. 失敗したら再試行して。` };
+  if (place % 5 === 0)
+    return { kind: "reply", text: `The check in ${path} ran too late, so I moved it up. `.repeat(6) };
   if (place % 2 === 0) return { kind: "edit", paths: [path] };
-  return { kind: "command", command: `npm test -- ${path}`, exit: 0, output: `ok ${place} - ${path} uploads\n`.repeat(8) };
+  return {
+    kind: "command",
+    command: `npm test -- ${path}`,
+    exit: 0,
+    output: `ok ${place} - ${path} uploads\n`.repeat(8),
+  };
 }
 
 /** One request: a whole session, in records of the size that a client makes. */
 function sessionRecords() {
   const session = sessionRow();
   return Array.from({ length: EVENTS_PER_SESSION / IDS_PER_CHANGE }, (_, record) =>
-    eventsRecord(session, Array.from({ length: IDS_PER_CHANGE }, (_, place) => eventAt(record * IDS_PER_CHANGE + place))),
+    eventsRecord(
+      session,
+      Array.from({ length: IDS_PER_CHANGE }, (_, place) => eventAt(record * IDS_PER_CHANGE + place)),
+    ),
   );
 }
 
@@ -37,9 +47,13 @@ async function eventsPerSecond(work: () => Promise<number[]>): Promise<number> {
 
 async function measure(executable: string, flags: string[]) {
   await using cleanup = new AsyncDisposableStack();
-  const home = cleanup.adopt(mkdtempSync(join(tmpdir(), "ai-memory-bench-")), (path) => rmSync(path, { recursive: true }));
+  const home = cleanup.adopt(mkdtempSync(join(tmpdir(), "ai-memory-bench-")), (path) =>
+    rmSync(path, { recursive: true }),
+  );
   const options = { cwd: home, env: { HOME: home } };
-  const { token } = JSON.parse(`${Bun.spawnSync([executable, "user", "add", "bench", "--json", ...flags], options).stdout}`);
+  const { token } = JSON.parse(
+    `${Bun.spawnSync([executable, "user", "add", "bench", "--json", ...flags], options).stdout}`,
+  );
   const server = cleanup.use(Bun.spawn([executable, "serve", "--bind", "127.0.0.1:0", ...flags], options));
   const [url = ""] = /http:\S+/.exec(new TextDecoder().decode((await server.stdout.getReader().read()).value)) ?? [];
   const { open, push } = caller(url, token);
@@ -77,7 +91,9 @@ export async function benchServer(executable: string): Promise<void> {
   const figures: Record<string, object> = { SQLite: await measure(executable, []) };
   if (hasPostgres) {
     const postgres = await startPostgres({ durable: true });
-    figures.PostgreSQL = await measure(executable, ["--database-url", await postgres.database()]).finally(postgres.stop);
+    figures.PostgreSQL = await measure(executable, ["--database-url", await postgres.database()]).finally(
+      postgres.stop,
+    );
   }
   console.log(`\nTeam server: ${EVENTS} events from ${CLIENTS} clients, ${EVENTS_PER_SESSION} to a request`);
   console.table(figures);

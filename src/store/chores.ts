@@ -39,5 +39,7 @@ export async function doChores(
       const session = await db.selectFrom("sessions").selectAll().where("id", "=", session_id).executeTakeFirst();
       if (struck.numDeletedRows > 0 && session) await chore(locked, session);
     });
+    // SQLite never gives way to the event loop by itself, and a server has requests to answer meanwhile.
+    await new Promise(setImmediate);
   }
 }

@@ -80,7 +80,7 @@ export async function exchange(machine: Machine, link: Link, projectId: string, 
     sentUpTo = batch.upTo;
     traffic.pushed += records.length - unsettled.length - refused.length;
     traffic.refused += refused.length;
-    isDone = sentUpTo >= feed.head && (!exists || cursor >= head);
+    isDone = sentUpTo >= feed.head && (!exists || cursor >= head || cursor <= feed.cursor);
     if (!exists) continue;
     if (head < feed.cursor) {
       await startOver(store, projectId);

@@ -3,7 +3,7 @@ import { decoded, type Fields, text } from "../agents/fields.ts";
 import { Failure, type FailureCode } from "../host/failure.ts";
 import { STAMP } from "./protocol.ts";
 
-const REQUEST_MAX_MS = 60_000;
+const REQUEST_MAX_MS = 30_000;
 const REFUSALS: Record<number, FailureCode> = { 400: "invalid", 403: "forbidden", 404: "not_found", 409: "conflict" };
 
 export interface Link {

@@ -12,6 +12,9 @@ import { ask, Offline } from "./link.ts";
 import type { RecordOf } from "./records.ts";
 import { linkTo, type ProjectOf, syncAll } from "./run.ts";
 
+/** What was pulled just in time is of no use until it is digested. */
+const DIGEST_GRACE_MS = 200;
+
 /** Whether everything came into step. */
 export async function syncQuietly(machine: Machine, deadline: number, only?: ProjectOf): Promise<boolean> {
   const { host, store } = machine;
@@ -22,7 +25,7 @@ export async function syncQuietly(machine: Machine, deadline: number, only?: Pro
   for (const message of new Set(failures.filter((failure) => !(failure instanceof Offline)).map(messageOf))) {
     logProblem(host, `Sync failed. ${message}`);
   }
-  await doChores(store, "digest", digestSession);
+  await doChores(store, "digest", digestSession, () => performance.now() > deadline + DIGEST_GRACE_MS);
   if (performance.now() > deadline) foldInBackground(host);
   return failures.length === 0;
 }

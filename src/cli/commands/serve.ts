@@ -36,7 +36,10 @@ export function addServeCommands(program: Command): void {
       if (transport === "stdio") return (await import("../../mcp/stdio.ts")).serveOverStdio(host, project);
       const { startServer } = await import("../../server/start.ts");
       const context = await openContext(host);
-      const { url } = startServer(context, { bind, allowedHosts: allowedHost });
+      const server = startServer(context, { bind, allowedHosts: allowedHost });
+      const { url } = server;
+      // The requests under way are answered first. A second signal ends it at once.
+      process.once("SIGTERM", () => server.stop().then(() => process.exit(0)));
       await setMeta(context.store, SERVED_ON_PORT, url.port);
       print(`ai-memory is serving ${url.origin}\nThe owner's token is in ${dataPath(host, "token")}`);
     });
