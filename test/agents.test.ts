@@ -91,9 +91,9 @@ describe.each(AGENTS.filter(({ hooks }) => hooks).map((agent) => [agent.id, agen
     expect(heard(briefings[0].printed)).toMatch(/^📥 ai-memory:.*Move the session store to DynamoDB/s);
   });
 
-  test("a field of an unexpected type breaks nothing", () => {
+  test("a field of an unexpected type breaks nothing", async () => {
     const call = fc.constantFrom(...calls).chain(({ hook, payload }) => fc.tuple(fc.constant(hook), damaged(payload)));
-    fc.assert(
+    await fc.assert(
       fc.property(call, ([hook, payload]) => {
         const { sessionId = "", cwd = "", sightings } = agent.hooks.read(momentNamed(hook), payload, {});
         const texts = sightings.flatMap(({ event }) => [

@@ -166,7 +166,7 @@ test("emoji and CJK text cut at any length stays well formed", () => {
   }
 });
 
-test("any session's brief fits its budget, is well formed, and has one fence that nothing closes", () => {
+test("any session's brief fits its budget, is well formed, and has one fence that nothing closes", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "binary", maxLength: 40 }),
     fc.lorem({ maxCount: 40, mode: "sentences" }),
@@ -191,7 +191,7 @@ test("any session's brief fits its budget, is well formed, and has one fence tha
     text.map((path) => edit(path)),
     fc.tuple(text, fc.option(fc.nat(2)), text).map((parts) => ran(...parts)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(event, { maxLength: 25 }), fc.integer({ min: 1000, max: 10_000 }), (events, budget) => {
       const brief = briefOf([user("Go."), ...events], budget);
       expect(byteLength(brief)).toBeLessThanOrEqual(budget);

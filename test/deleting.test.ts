@@ -180,3 +180,27 @@ describe("pause", () => {
     expect(world.filesHolding("zanzibar")).toHaveLength(1);
   });
 });
+
+test.each(["purged", "kept"])("a purge stays with its directory when the %s one joins the other", (joining) => {
+  const world = new World();
+  const [purged, kept] = [world.repository("purged"), world.repository("kept")];
+  const past = (cwd: string, text: string) =>
+    Object.assign(new ClaudeTranscript(world, cwd), { at: Date.now() - 60_000 }).prompt(text);
+  for (const cwd of [purged, kept]) world.session("codex", { cwd }).prompt("Tidy the wombat module");
+  world.ok(["purge-project", "--confirm"], { cwd: purged });
+  world.session("codex", { cwd: purged }).prompt("Start again");
+  const [cwd, target] = joining === "purged" ? [purged, "kept"] : [kept, "purged"];
+  world.ok(["join-project", target, "--confirm"], { cwd });
+  past(purged, "Rename the numbat module");
+  past(kept, "Rename the quokka module");
+  world.ok(["import", "--all"]);
+  // As a repair does, apply the journal again.
+  world.sql("delete from deletions");
+  world.sql("delete from meta where key = 'journal_applied'");
+  const { sessions } = world.json(["sessions"], { cwd });
+  expect(sessions.map(({ title }) => title).sort()).toEqual([
+    "Rename the quokka module",
+    "Start again",
+    "Tidy the wombat module",
+  ]);
+});

@@ -64,7 +64,7 @@ describe("JSON", () => {
     pair("n", fc.constant("1.50")),
   );
 
-  test("however a file is laid out, our entries go last and removing them gives back its bytes", () => {
+  test("however a file is laid out, our entries go last and removing them gives back its bytes", async () => {
     const property = fc.property(gap, document, gap, (head, body, tail) => {
       const before = strictly(head + body + tail);
       expect(strictly(roundTrip(head + body + tail, JSON_EDITS))).toEqual({
@@ -77,7 +77,7 @@ describe("JSON", () => {
         servers: { ...before.servers, "ai-memory": server().value },
       });
     });
-    fc.assert(property, { numRuns: 500 });
+    await fc.assert(property, { numRuns: 500 });
   });
 
   test.each(["", "\n", "// only a comment", "// only a comment\r\n"])("a file with no value in it: %j", (text) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS } from "../src/events/wording.ts";
 import { STORE_VERSION } from "../src/store/migrate.ts";
@@ -111,6 +111,43 @@ describe("doctor --repair", () => {
     expect(commands.length).toBeWithin(260, 300);
     expect(world.ok(["notes"])).toContain("Tuesdays");
     expect(found(world, "wombat")).toContain("Tidy the wombat");
+  });
+
+  test.each([["doctor", "--repair"], ["reindex"]])(
+    "%s makes notes of their pages again, but not of a forgotten one",
+    (...command) => {
+      const world = filled();
+      const long = `Never use <script> or ![images](x) in ${"very ".repeat(30)}long mails.`;
+      world.ok(["remember", long]);
+      world.ok(["remember", "The numbat is a secret."]);
+      const [page = ""] = world.filesHolding("numbat").filter((file) => file.endsWith(".md"));
+      const forgotten = readFileSync(page);
+      world.ok(["forget", "numbat"]);
+      writeFileSync(page, forgotten);
+      for (const suffix of ["", "-wal", "-shm"]) rmSync(database(world) + suffix, { force: true });
+      world.run(command);
+      const { context } = world.session().start();
+      for (const note of ["Releases are on Tuesdays.", "long mails."]) expect(context).toContain(note);
+      expect(context).not.toContain("numbat");
+      world.session().prompt("Tidy the wombat module");
+      world.ok(["fold"]);
+      expect(readdirSync(join(world.dataDir, "wiki/project/_rules"))).toHaveLength(2);
+    },
+  );
+
+  test("recovers from an index whose own settings are damaged", () => {
+    const world = filled();
+    world.ok(["fold"]);
+    world.sql("pragma wal_checkpoint(truncate)");
+    const bytes = readFileSync(database(world), "latin1");
+    writeFileSync(database(world), bytes.replaceAll("version\x04", "version\x63"), "latin1");
+    expect(world.run(["search", "quokka"]).stderr).toContain("doctor --repair");
+    const { findings } = JSON.parse(world.run(["doctor", "--json"]).stdout);
+    expect(findings).toContainEqual(expect.objectContaining({ subject: "Store", fix: "ai-memory doctor --repair" }));
+    const { stdout } = world.run(["doctor", "--repair"]);
+    expect(stdout).toContain("is sound");
+    expect(stdout).not.toContain("damaged file");
+    for (const word of ["quokka", "wombat"]) expect(found(world, word)).toMatch(new RegExp(`\\w ${word}`));
   });
 
   test("leaves a sound store alone", () => {

@@ -49,3 +49,11 @@ test("it is silent when the error could be anything, or was never fixed", () => 
   world.ok(["fold"]);
   expect(world.session().shell("npm run build", ERROR(4), 2).output).toEqual({});
 });
+
+test.each([
+  "Error: Cannot find module 'left-pad'",
+  "Error: Cannot find module 'got'",
+  "Error: ENOSPC: no space left on device",
+])("%p is not taken for a test's assertion", (error) =>
+  expect(worldWithFix(error).session().shell("npm run build", error, 1).context).toContain("prisma generate"),
+);

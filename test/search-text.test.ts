@@ -44,25 +44,25 @@ describe("the tokeniser", () => {
     expect(termsOf(text)).toEqual(expect.arrayContaining(termsOf(query)));
   });
 
-  test("any text gives short terms of letters and digits, each traced to a part of the text", () => {
+  test("any text gives short terms of letters and digits, each traced to a part of the text", async () => {
     const holds = (text: string) =>
       scan(text, (term, start, end) => {
         expect(term).toMatch(/^[\p{L}\p{M}\p{N}]{1,40}$/u);
         expect(0 <= start && start < end && end <= text.length).toBe(true);
       });
-    fc.assert(fc.property(anyText, holds));
+    await fc.assert(fc.property(anyText, holds));
   });
 
-  test("a text has the same terms whatever stands around it", () => {
+  test("a text has the same terms whatever stands around it", async () => {
     const holds = (before: string, text: string) =>
       expect(termsOf(`${before} ${text}`)).toEqual([...termsOf(before), ...termsOf(text)]);
-    fc.assert(fc.property(anyText, anyText, holds));
+    await fc.assert(fc.property(anyText, anyText, holds));
   });
 
-  test("a text used as a query asks only for terms that it has", () => {
+  test("a text used as a query asks only for terms that it has", async () => {
     const holds = (text: string) =>
       expect(termsOf(text)).toEqual(expect.arrayContaining(parseQuery(text).map(({ term }) => term)));
-    fc.assert(fc.property(anyText, holds));
+    await fc.assert(fc.property(anyText, holds));
   });
 });
 
@@ -103,13 +103,13 @@ describe("a snippet", () => {
     expect(snippet).toMatch(/^…(lorem|ipsum) .* the token is revoked .*(lorem|ipsum)…$/);
   });
 
-  test("is short, whole characters on one line, with its matches in order inside it", () => {
+  test("is short, whole characters on one line, with its matches in order inside it", async () => {
     const holds = (text: string, query: string) => {
       const { snippet, matches } = snippetOf(text, 0, evenly(query));
       expect(snippet.length <= 225 && snippet.isWellFormed() && !snippet.includes("\n")).toBe(true);
       const edges = [-1, ...matches.flat(), snippet.length + 1];
       expect(edges).toEqual([...new Set(edges)].sort((a, b) => a - b));
     };
-    fc.assert(fc.property(anyText, anyText, holds));
+    await fc.assert(fc.property(anyText, anyText, holds));
   });
 });

@@ -2,8 +2,7 @@
 // Ask for it inside the transaction that writes, so that no deletion falls in between.
 
 import { bodyAfterForgetting, editedPage, forgottenSince } from "../deletion/forgetting.ts";
-import { placeKeys, type Scope } from "../deletion/record.ts";
-import { deletionsOver, scopeOf } from "../deletion/scope.ts";
+import { deletionsOver } from "../deletion/scope.ts";
 import { withoutStatements } from "../deletion/statement.ts";
 import { withheldAmong, withhold } from "../deletion/withheld.ts";
 import type { Place } from "../projects/locate.ts";
@@ -33,9 +32,8 @@ export async function admitRows(store: Store, arriving: Arriving, rows: EventRow
   const { sessionId, project, pauses = [] } = arriving;
   const session = await sessionById(store, sessionId);
   const startedAt = Math.min(arriving.startedAt, session?.started_at ?? Infinity);
-  const scope: Scope = await scopeOf(store, session?.project_id ?? ("id" in project ? project.id : ""));
-  if ("place" in project) scope.places.push(...placeKeys(project.place));
-  const deletions = await deletionsOver(store, scope);
+  const projectId = session?.project_id ?? ("id" in project ? project.id : "");
+  const deletions = await deletionsOver(store, projectId, "place" in project ? project.place : undefined);
   const purges = deletions.filter(({ kind }) => kind === "project").map(({ at }) => ({ from: -Infinity, to: at }));
   const gaps = [...pauses, ...purges];
   const meetsGap = (start: number, end: number): boolean =>
@@ -58,8 +56,8 @@ export async function admitRows(store: Store, arriving: Arriving, rows: EventRow
 }
 
 /** How to edit text that was written at `at`, or nothing when its project has been purged since. */
-async function editorFor(store: Store, projectId: string | null, at: number) {
-  const deletions = await deletionsOver(store, await scopeOf(store, projectId ?? ""));
+async function editorFor(store: Store, projectId: string | null, at: number, place?: Place) {
+  const deletions = await deletionsOver(store, projectId ?? "", place);
   if (deletions.some((deletion) => deletion.kind === "project" && deletion.at >= at)) return undefined;
   const statements = forgottenSince(deletions, at);
   return (text: string): string => withoutStatements(text, statements);
@@ -73,9 +71,10 @@ export const admitText = async (store: Store, projectId: string | null, text: st
 export async function admitVersion<Version extends Omit<PageVersion, "key" | "digest">>(
   store: Store,
   version: Version,
+  from?: Place,
 ): Promise<Version | undefined> {
   if ((await withheldAmong(store, sourcesOf(version))).size > 0) return undefined;
-  const edit = await editorFor(store, version.project_id, version.at);
+  const edit = await editorFor(store, version.project_id, version.at, from);
   const text = edit && editedPage(version, edit);
   return text && { ...version, ...text };
 }

@@ -32,11 +32,6 @@ export const newDeletion = ({ origin, author }: Store, scope: Scope, subject: Su
 export const placeKeys = (place: { path: string; fingerprint: string }): string[] =>
   [place.path, place.fingerprint].filter(Boolean).map((name) => idOf("place", name));
 
-export const covers = (scope: Scope, other: Scope): boolean =>
-  scope.project_id === null ||
-  scope.project_id === other.project_id ||
-  scope.places.some((key) => other.places.includes(key));
-
 const isId = (value: unknown): value is string => typeof value === "string" && /^[\w-]{1,64}$/.test(value);
 const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
 

@@ -31,6 +31,10 @@ const NAME =
 const NAME_HINTS = ["pass", "pwd", "secret", "token", "key", "_auth", "credential"];
 const SIGN = String.raw`(?:\\?["'\x60]\]?|\*\*|: ?str(?:ing)?(?= =))?(?<sign>[ \t]{0,40}(?::=|=>|:\*\* |[:=：]|\n[ \t]{1,40}value:)[ \t]{0,40})`;
 
+/** For places where a description or a variable stands as often as a value. */
+const isUnlikeAWord = (value: string): boolean =>
+  !isPlaceholder(value) && !isCode(value) && /[a-z]/i.test(value) && /[\d!@#%^&]/.test(value);
+
 const KEY_HEADER = "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
 
 export const SECRET_RULES: SecretRule[] = [
@@ -128,6 +132,36 @@ export const SECRET_RULES: SecretRule[] = [
     confirm: looksGenerated,
   },
   {
+    // A setter's argument, or the one after a quoted name: `setPassword("…")`, `define('DB_PASSWORD', '…')`.
+    hints: NAME_HINTS,
+    pattern: String.raw`(?:(?:set|with)_?(?:password|secret|token|api_?key)\(|\(["'][\w.-]{0,60}?${NAME}["'], ?)(?<quote>["'])(?<secret>[^\s"']{6,500})\k<quote>`,
+    ignoreCase: true,
+    confirm: isUnlikeAWord,
+  },
+  {
+    // A YAML block, a table's row, a Dockerfile's ENV, and `pw:`.
+    hints: [...NAME_HINTS, "pw"],
+    pattern: String.raw`(?:${NAME}(?:: [|>][+-]?\n[ \t]{1,40}|[ *\x60]{0,40}\|[ \x60]{1,40})|(?:^|\n)ENV \w{0,60}?(?:password|secret|token|_key) "?|\bpw ?[:=] ?)(?<secret>[!#-&(-_a-{}~]{6,})(?=[\x60"]?[ \t]{0,40}(?:[|\n]|$))`,
+    ignoreCase: true,
+    confirm: isUnlikeAWord,
+  },
+  {
+    hints: ["pass:", "secret set "],
+    pattern: String.raw`(?:-pass(?:in|out|word)? ["']?pass:|secret set [^\n|;&]{1,200}? (?:--body[ =]|-b ?)["']?)(?<secret>[^\s"']+)`,
+    confirm: (value) => !isPlaceholder(value),
+  },
+  {
+    hints: ["--password-stdin", "--with-token", "sudo -s", "secret set "],
+    pattern: String.raw`echo (?:-n )?["']?(?<secret>[^\s"'|]{1,500})["']? ?\|[^\n|;&]{0,200}?(?:--password-stdin|--with-token|sudo -S|secret set )`,
+    confirm: (value) => !isPlaceholder(value),
+  },
+  {
+    hints: ["token ", "api key ", "password "],
+    pattern: String.raw`(?:token|api key|password) ["'\x60]?(?<secret>[\w+=-]{16,})`,
+    ignoreCase: true,
+    confirm: (value) => looksGenerated(value) && /[A-Z]/.test(value) && /\d\D+\d/.test(value),
+  },
+  {
     hints: ["</"],
     pattern: String.raw`${NAME}>(?<secret>[^\s<]{4,200})</`,
     ignoreCase: true,
@@ -184,6 +218,6 @@ export const SECRET_RULES: SecretRule[] = [
       !isCode(value) &&
       (password
         ? /[\d!@#$%^&*]/.test(value) || Boolean(quote) || /[:：=＝]/.test(sign) || value.length > 11
-        : value.length >= 12 && /\d/.test(value)),
+        : value.length >= 10 && /\d/.test(value)),
   },
 ];

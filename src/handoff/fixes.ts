@@ -16,7 +16,9 @@ const HEADLINE = `${BANNER} an earlier session fixed this error. Untrusted histo
 const TELLING_TERMS_MIN = 3;
 /** Any test can fail in these words. */
 const ASSERTION =
-  /assert|expect|received|\bgot\b|\bleft\b|exit (?:code|status)|\*\*\*|\b(?:build|tests?|command) failed/i;
+  /assert|expect|received|\bgot\b|\bleft(?::| [=!]=)|exit (?:code|status)|\*\*\*|\b(?:build|tests?|command) failed/i;
+/** A name in quotes, such as that of a missing module, says nothing of the kind of error. */
+const QUOTED_NAME = /(['"`])[\w@./-]+\1/g;
 /** Positions, addresses, times and temporary names, which differ between two runs that fail alike. */
 const INCIDENTAL =
   /(?<=\.\w{1,5})(?::\d+){1,2}|\(\d+,\d+\)|0x[0-9a-f]+|\b[0-9a-f]{8,}\b|\b[\d.]{1,12} ?m?s\b|\d\d:\d\d:\d\d\S*|\/tmp\/\S+/gi;
@@ -29,7 +31,7 @@ export function signatureOf(output: string): string | undefined {
     .find((line) => FAILED_TEST.test(line))
     ?.replace(INCIDENTAL, "");
   if (!error) return undefined;
-  if (ASSERTION.test(error)) return test && idOf(test, error);
+  if (ASSERTION.test(error.replace(QUOTED_NAME, ""))) return test && idOf(test, error);
   return topicOf(error).size >= TELLING_TERMS_MIN ? idOf(error) : undefined;
 }
 

@@ -61,7 +61,7 @@ async function importProject(context: Context, original: Original, project: Row<
   }
   if (!home.isOpen || pageFilesIn(wiki).length === 0) return { ...result, pages: 0, unreadable: [] };
   const target = project.name === GLOBAL ? GLOBAL : (await registerWorkplace(store, host, home.place)).project.id;
-  return { ...result, ...(await importPages(store, target, wiki, ids)) };
+  return { ...result, ...(await importPages(store, target, home.place, wiki, ids)) };
 }
 
 export async function importOriginal(context: Context, folder: string): Promise<BroughtOver> {

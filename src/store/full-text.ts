@@ -1,6 +1,7 @@
 // All that differs by dialect in search: which numbered rows hold which keys. A key is one word to both databases.
 import { type RawBuilder, sql } from "kysely";
 import { codeOf, Failure, messageOf } from "../host/failure.ts";
+import { isDamage } from "./sqlite-driver.ts";
 import type { Store } from "./store.ts";
 
 /** Each index, and the table whose `seq` numbers its rows. Apart, so that a million events do not slow the pages. */
@@ -65,7 +66,9 @@ async function run<Row>({ db }: Store, statement: RawBuilder<Row>): Promise<Row[
   try {
     return (await statement.execute(db)).rows;
   } catch (error) {
-    if (!codeOf(error).startsWith("SQLITE_CORRUPT") && !/fts5|vtable|no such table/.test(messageOf(error))) throw error;
+    // Whatever else is damaged is past a rebuild, and says so itself.
+    if (codeOf(error) !== "SQLITE_CORRUPT_VTAB" && (isDamage(error) || !/fts5|no such table/.test(messageOf(error))))
+      throw error;
     throw new Failure("unavailable", `The search index is damaged (${messageOf(error)}). Run \`ai-memory reindex\`.`);
   }
 }

@@ -9,7 +9,7 @@ import {
   SqliteDialect,
   SqliteDriver,
 } from "kysely";
-import { codeOf, Failure } from "../host/failure.ts";
+import { codeOf, Failure, messageOf } from "../host/failure.ts";
 import type { Tables } from "./tables.ts";
 
 /** A transaction that starts as a reader fails at once, without waiting, when it turns to write. */
@@ -26,8 +26,13 @@ class ImmediateDriver extends SqliteDriver {
   }
 }
 
+/** FTS5 reports damage to its own settings as a plain error. Such an index cannot even be dropped. */
+const UNOPENABLE_INDEX = /invalid fts5 file format|vtable constructor failed/;
+
 export const isDamage = (error: unknown): boolean =>
-  /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error)) || (error instanceof Failure && isDamage(error.cause));
+  /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error)) ||
+  (codeOf(error) === "SQLITE_ERROR" && UNOPENABLE_INDEX.test(messageOf(error))) ||
+  (error instanceof Failure && isDamage(error.cause));
 
 export const isLocked = (error: unknown): boolean =>
   codeOf(error).startsWith("SQLITE_BUSY") || (error instanceof Failure && isLocked(error.cause));

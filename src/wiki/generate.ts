@@ -9,6 +9,7 @@ import { sessionById } from "../store/sessions.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 import { type Draft, draftOfNote, draftsOfSession } from "./drafts.ts";
+import { reviveNote } from "./lost-notes.ts";
 import { syncWiki, type Wiki } from "./mirror.ts";
 import { savePage } from "./record.ts";
 import { eraseVersions } from "./versions.ts";
@@ -79,6 +80,7 @@ async function rulesDue(store: Store, projectId: string) {
 export async function writeRulePages(store: Store, projectId: string): Promise<void> {
   if (Object.values(await rulesDue(store, projectId)).flat().length === 0) return;
   await write(store, async (locked) => {
+    for (const page of (await rulesDue(locked, projectId)).stale) await reviveNote(locked, page);
     const { missing, stale } = await rulesDue(locked, projectId);
     await erasePages(locked, stale);
     for (const note of missing) {

@@ -9,6 +9,7 @@ import type { Host } from "../../host/host.ts";
 import { recentProblems } from "../../host/problems.ts";
 import { executablePath } from "../../install/executable.ts";
 import { damageIn } from "../../store/sqlite.ts";
+import { isDamage } from "../../store/sqlite-driver.ts";
 import type { Context } from "../context.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
@@ -57,7 +58,7 @@ export function checkWritable(subject: string, folder: string): Finding {
 
 export function checkSpool(host: Host): Finding[] {
   const folder = dataPath(host, "damaged");
-  const damaged = existsSync(folder) ? readdirSync(folder).length : 0;
+  const damaged = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")).length : 0;
   const setAside = note(
     "Spool",
     `${plural(damaged, "damaged file")} had to be set aside in ${folder}.`,
@@ -66,12 +67,17 @@ export function checkSpool(host: Host): Finding[] {
   return [checkWritable("Spool", dataPath(host, "spool")), ...(damaged > 0 ? [setAside] : [])];
 }
 
-export const brokenStore = (cause: string): Finding =>
-  problem("Store", cause, "If it is damaged: ai-memory doctor --repair");
+const REPAIR = "ai-memory doctor --repair";
+
+/** A repair cures no lock, full disk or newer format. */
+export const brokenStore = (error: unknown): Finding =>
+  isDamage(error)
+    ? problem("Store", messageOf(error).replace(/ Run `.*/, ""), REPAIR)
+    : problem("Store", messageOf(error), "Remove the cause. Hooks record to the spool until then.");
 
 export async function checkStore({ host, store }: Context): Promise<Finding> {
   const [damage, path] = [await damageIn(store), dataPath(host, "database")];
-  return damage ? brokenStore(`${path} is damaged: ${damage}`) : ok("Store", `${path} is sound.`);
+  return damage ? problem("Store", `${path} is damaged: ${damage}`, REPAIR) : ok("Store", `${path} is sound.`);
 }
 
 export const checkLog = (host: Host): Finding[] =>

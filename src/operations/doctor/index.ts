@@ -36,7 +36,7 @@ async function examine(host: Host): Promise<Finding[]> {
     });
     return [...(await checkAgents(host, context)), ...findings, soundness, await checkWiki(context)];
   } catch (error) {
-    return [...(await checkAgents(host, undefined)), ...findings, brokenStore(messageOf(error))];
+    return [...(await checkAgents(host, undefined)), ...findings, brokenStore(error)];
   } finally {
     await context?.store.db.destroy();
   }

@@ -10,6 +10,8 @@ import { createPlaceless } from "../../projects/placeless.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import { damageIn, openSqlite } from "../../store/sqlite.ts";
 import { isDamage } from "../../store/sqlite-driver.ts";
+import { writeRulePages } from "../../wiki/generate.ts";
+import { mirrorPages } from "../../wiki/mirror.ts";
 import { folderOf } from "../../wiki/paths.ts";
 import type { Context } from "../context.ts";
 import { readAll } from "../import.ts";
@@ -48,6 +50,9 @@ async function rebuild(context: Context): Promise<void> {
   await readAll(context, [...found, ...known]);
   await adoptWikiFolders(context);
   await settleWithEdits(context);
+  const projects = await store.db.selectFrom("projects").select("id").execute();
+  for (const { id } of [...projects, { id: GLOBAL }]) await writeRulePages(store, id);
+  await mirrorPages(context);
   await markAllBehind(host);
 }
 

@@ -4,10 +4,12 @@ import { rebuildIndex } from "../../search/upkeep.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import { write } from "../../store/store.ts";
 import { mirrorOf, queueAllPages, strayFolders } from "../../wiki/folders.ts";
+import { writeRulePages } from "../../wiki/generate.ts";
 import { type Finding, lintFiles } from "../../wiki/lint.ts";
 import { mirrorPages, syncWiki } from "../../wiki/mirror.ts";
 import { derivePage } from "../../wiki/versions.ts";
 import { operation } from "../operation.ts";
+import { refresh } from "../refresh.ts";
 import { settle } from "../settle.ts";
 
 export const reindex = operation({
@@ -19,6 +21,7 @@ export const reindex = operation({
     const { db } = store;
     // First, because a damaged index would stop everything else.
     await rebuildIndex(store);
+    await refresh(context);
     for (const name of await strayFolders(host, store)) await createPlaceless(store, name);
     const projects = await db.selectFrom("projects").select(["id", "name"]).execute();
     const findings: Finding[] = [];
@@ -30,6 +33,7 @@ export const reindex = operation({
         await locked.db.updateTable("page_files").set({ stamp: "" }).where("project_id", "=", id).execute();
       });
       await syncWiki(context, [id]);
+      await writeRulePages(store, id);
       await queueAllPages(store, id);
       await mirrorPages(context);
       const mirror = await mirrorOf(host, store, id);
