@@ -2,9 +2,16 @@
 
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { untimed } from "./coverage.ts";
 import { measure, type Row } from "./measure.ts";
-import { printTimes } from "./report.ts";
+import { printTable, printTimes } from "./report.ts";
+import { resourceRows } from "./resources.ts";
+import { COMMAND_ROWS, UPKEEP_ROWS } from "./rows/commands.ts";
 import { HOOK_ROWS } from "./rows/hooks.ts";
+import { MODEL_ROWS } from "./rows/models.ts";
+import { DELETING_ROUTE_ROWS, ROUTE_ROWS } from "./rows/routes.ts";
+import { TEAM_ROWS } from "./rows/team.ts";
+import { TOOL_ROWS } from "./rows/tools.ts";
 import { benchServer } from "./server.ts";
 import { SIZES, type Size, stageWith } from "./stores.ts";
 
@@ -39,9 +46,25 @@ async function time(title: string, rows: Row[]): Promise<void> {
   }
 }
 
-const PARTS = {
-  server: () => benchServer(executable),
-  hooks: () => time("Hook", HOOK_ROWS),
+const ROWS = {
+  hooks: HOOK_ROWS,
+  commands: COMMAND_ROWS,
+  mcp: TOOL_ROWS,
+  http: [...ROUTE_ROWS, ...TEAM_ROWS],
+  upkeep: [...MODEL_ROWS, ...DELETING_ROUTE_ROWS, ...UPKEEP_ROWS],
 };
 
-for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[oneOf(PARTS, part)]();
+const PARTS = {
+  hooks: () => time("Hook", ROWS.hooks),
+  commands: () => time("Command", ROWS.commands),
+  mcp: () => time("MCP", ROWS.mcp),
+  http: () => time("HTTP", ROWS.http),
+  upkeep: () => time("Upkeep", ROWS.upkeep),
+  resources: async () => printTable(["Resource", ...sizes, "Target"], await resourceRows(freshStages())),
+  server: () => benchServer(executable),
+};
+
+const parts = (positionals.length > 0 ? positionals : Object.keys(PARTS)).map((name) => oneOf(PARTS, name));
+const missing = await untimed(Object.values(ROWS).flat());
+if (missing.length > 0) throw new Error(`These have no row in bench/rows: ${missing.join(", ")}.`);
+for (const part of parts) await PARTS[part]();

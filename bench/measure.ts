@@ -11,6 +11,8 @@ export type Sampler = () => number | Promise<number>;
 
 export interface Row {
   name: string;
+  /** The commands, tools and routes that it times, besides the one that it is named after. */
+  covers?: string[];
   /** The ratio to stay within. */
   target?: number;
   /** It asks a running server, so no process is started in its time. */
@@ -27,6 +29,18 @@ export interface Measured {
   emptyMs: number;
   /** One figure for each stage. */
   results: { row: Row; ms: number[]; ratios: number[] }[];
+}
+
+export async function elapsed(work: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** For what several rows share: it is made when the first of them asks. */
+export function perStage<Made, Rest extends unknown[]>(make: (stage: Stage, ...rest: Rest) => Made): typeof make {
+  const made = new WeakMap<Stage, Made>();
+  return (stage, ...rest) => made.getOrInsertComputed(stage, () => make(stage, ...rest));
 }
 
 export const quantileOf = (samples: number[], share = 0.5): number =>

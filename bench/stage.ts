@@ -55,6 +55,30 @@ export class Stage {
     return JSON.parse(this.run([...args, "--json"], options).stdout);
   }
 
+  /** Like `run`, for a command that talks to a server in this process. */
+  async runBeside(args: string[], env: object): Promise<Ran> {
+    const began = performance.now();
+    const child = this.spawn(args, env);
+    const [stdout, code] = await Promise.all([child.stdout.text(), child.exited]);
+    if (code !== 0) throw new Error(`${args.join(" ")} exited with ${code}: ${await child.stderr.text()}`);
+    return { ms: performance.now() - began, stdout };
+  }
+
+  spawn(args: string[], env: object = {}) {
+    const stdio = { stdin: "pipe", stdout: "pipe", stderr: "pipe" } as const;
+    return Bun.spawn([this.executable, ...args], { cwd: this.project(), env: { ...this.env, ...env }, ...stdio });
+  }
+
+  get scratch(): string {
+    return join(this.home, "scratch");
+  }
+
+  /** A path that nothing has used. */
+  fresh(): string {
+    mkdirSync(this.scratch, { recursive: true });
+    return join(this.scratch, this.dice.hex(8));
+  }
+
   transcriptPath({ id }: Pick<Session, "id">): string {
     return join(this.transcripts, `${id}.jsonl`);
   }

@@ -28,7 +28,7 @@ const EVENTS_PER_CALL = 1.33;
 /** A store that was made by another version of one of these is made again. */
 const RECIPE = ["stores.ts", "data/prose.ts", "data/session.ts", "../src/store/schema.ts", "../src/store/full-text.ts"];
 
-function makeRepository({ dice, env }: Stage, cwd: string): void {
+export function makeRepository({ dice, env }: Stage, cwd: string): void {
   for (const file of SOURCE_FILES) {
     mkdirSync(dirname(join(cwd, file)), { recursive: true });
     writeFileSync(join(cwd, file), code(dice, 10));
@@ -70,7 +70,7 @@ export function stageWith(executable: string, size: Size, seed: string): Stage {
     renameSync(dataDir, pristine);
   }
   const stage = new Stage(executable, home, dataDir, `${seed} rows`);
-  for (const used of [dataDir, stage.transcripts]) rmSync(used, { recursive: true, force: true });
+  for (const used of [dataDir, stage.transcripts, stage.scratch]) rmSync(used, { recursive: true, force: true });
   cpSync(pristine, dataDir, { recursive: true, preserveTimestamps: true });
   // The copy's files are new to the wiki's mirror, and are not on the disk yet.
   for (const args of [["fold"], ["lint"]]) stage.run(args);

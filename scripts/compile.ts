@@ -9,6 +9,8 @@ const FLAGS = [
   "--format=esm",
   "--splitting",
   "--minify",
+  // Most runs are over before compiling their code to machine code could pay. What stays hot is still compiled.
+  "--compile-jit-policy=10",
   // The working directory is the user's repository, and a bunfig.toml there could run code.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",

@@ -31,15 +31,15 @@ const TEMPLATES = {
       "That's not quite it: the {thing} is still stale after we {deed} it. Don't touch the {thing} {part} for now.",
     ],
     rule: ["Never {deed} a {thing} outside the {part}.", "In this project we always use {tool} for the {thing}."],
+    decision: ["I went with {tool} for the {thing}, because the {thing} {part} has to survive a restart."],
     remark: [
       "Let me look at how {function} handles the {thing}.",
       "The cause is that `{function}` runs before the {thing} is loaded, so the {thing} {part} sees an old {thing}.",
       "Now I'll {deed} the {thing} in `{path}` and run the tests again.",
-      "That didn't work, because the {thing} {part} keeps its own copy of the {thing}. I'll revert it.",
+      "The {thing} {part} keeps its own copy of the {thing}, so I also need to {deed} that.",
     ],
     answer: [
       "I changed `{function}` to {deed} the {thing} before the {thing} is written.",
-      "I went with {tool} for the {thing}, because the {thing} {part} has to survive a restart.",
       "- `{path}`: the {thing} {part} now checks each {thing} and reports the first that is invalid.",
       "The tests for the {thing} pass, including {number} new cases for an empty {thing}.",
       "The {thing} {part} still has to {deed} the {thing}; that is the next step.",
@@ -52,13 +52,13 @@ const TEMPLATES = {
       "次に、{物}を{動}したときに{物}も{動}するようにして、テストも書いてください。",
     ],
     rule: ["このプロジェクトでは{物}に必ず{tool}を使ってください。"],
+    decision: ["{物}には{tool}を使うことにしました。再起動後も{物}が必要になるためです。"],
     remark: [
       "まず `{function}` が{物}をどう{動}しているか確認します。",
       "原因は、{物}の{動}より先に{物}が{動}されていることでした。",
     ],
     answer: [
       "`{function}` で{物}を{動}してから{物}を{動}するように変更しました。",
-      "{物}には{tool}を使うことにしました。再起動後も{物}が必要になるためです。",
       "- `{path}`: {物}の{動}で{物}を検証します。",
       "残りの作業は、{物}の{動}とそのテストです。",
     ],

@@ -4,8 +4,13 @@ import type { Dice } from "./dice.ts";
 import { code, fill, type Language, lines, say } from "./prose.ts";
 
 const JAPANESE_SHARE = 0.3;
+const FAILING_SHARE = 0.08;
+const DECIDING_SHARE = 0.2;
+const RULING_SHARE = 0.02;
 const CALLS_PER_TURN = 25;
 const STEP_MS = 4000;
+
+export const TEST_LINE = " ✓ test/{thing}-{part}.test.ts ({number} tests) {number}ms";
 
 interface Call {
   id: string;
@@ -33,19 +38,23 @@ export interface Shape {
 }
 
 function command(dice: Dice): Pick<Call, "input" | "output" | "failed"> {
-  const passes = lines(dice, 3, 20, " ✓ test/{thing}-{part}.test.ts ({number} tests) {number}ms");
-  const [line = "", output = "", exit = ""] = dice.pick([
+  const passes = lines(dice, 3, 20, TEST_LINE);
+  const failed = dice.roll() < FAILING_SHARE;
+  const failing = [
+    ["npm test -- {thing}", `${passes}\n FAIL {function}\nAssertionError: expected {number} to be {number}`],
+    ["npx tsc --noEmit", "{path}({number},7): error TS2339: Property '{thing}' does not exist on type 'Input'."],
+  ];
+  const passing = [
     ["npm test", `${passes}\n\nTests: {number} passed`],
-    ["npm test -- {thing}", `${passes}\n FAIL {function}\nAssertionError: expected {number} to be {number}`, "1"],
-    ["npx tsc --noEmit", "{path}({number},7): error TS2339: Property '{thing}' does not exist on type 'Input'.", "2"],
     ["npx tsc --noEmit", ""],
     ["git status --short", lines(dice, 1, 8, " M {path}")],
     ['git commit -am "{deed} the {thing}"', "[main {hash}] {deed} the {thing}\n {number} files changed"],
     ['grep -rn "{function}" src | head -20', lines(dice, 1, 20, "{path}:{number}:  await {function}({thing});")],
     ["ls src/{thing} && git log --oneline -5", lines(dice, 5, 5, "{hash} {deed} the {thing} {part}")],
-  ]);
+  ];
+  const [line = "", output = ""] = dice.pick(failed ? failing : passing);
   const input = { command: fill(dice, line), description: fill(dice, "Check the {thing}") };
-  return { input, output: (exit && `Exit code ${exit}\n`) + fill(dice, output), failed: exit !== "" };
+  return { input, output: (failed ? "Exit code 1\n" : "") + fill(dice, output), failed };
 }
 
 function call(dice: Dice, files: string[], fileLines: number): Call {
@@ -70,13 +79,14 @@ export function makeSession(dice: Dice, cwd: string, shape: Shape): Session {
   const files = dice.several(5, 25, () => join(cwd, fill(dice, "{path}")));
   const steps: Step[] = [];
   for (let turn = 0; turn < turns; turn++) {
-    const rule = dice.roll() < 0.02 ? ` ${say(dice, language, "rule")}` : "";
+    const rule = dice.roll() < RULING_SHARE ? ` ${say(dice, language, "rule")}` : "";
     steps.push({ prompt: say(dice, language, "request") + rule });
     for (let made = turn; made < calls; made += turns) {
       if (dice.roll() < 0.25) steps.push({ reply: say(dice, language, "remark", 1, 2) });
       steps.push(call(dice, files, fileLines));
     }
-    steps.push({ reply: say(dice, language, "answer", 2, 8), isLast: true });
+    const decision = dice.roll() < DECIDING_SHARE ? `${say(dice, language, "decision")}\n` : "";
+    steps.push({ reply: decision + say(dice, language, "answer", 2, 8), isLast: true });
   }
   return { id: dice.uuid(), cwd, steps };
 }

@@ -1,10 +1,9 @@
 import { code, lines, say } from "../data/prose.ts";
-import { hooksOf, makeSession, type Session } from "../data/session.ts";
-import type { Row } from "../measure.ts";
+import { hooksOf, makeSession, type Session, TEST_LINE } from "../data/session.ts";
+import { perStage, type Row } from "../measure.ts";
 import type { Stage } from "../stage.ts";
 
 const LONG_SESSION_CALLS = 300;
-const TEST_LINE = " ✓ test/{thing}-{part}.test.ts ({number} tests) {number}ms";
 /** So that no row is handed another's work. */
 const PROJECTS = { ended: 1, killed: 2, recording: 3, sideBySide: 4 };
 
@@ -27,14 +26,15 @@ function openWindow(stage: Stage, project: number): Window {
   return window;
 }
 
-const windows = new WeakMap<Stage, Window>();
+const recordingWindow = perStage((stage) => openWindow(stage, PROJECTS.recording));
 
 function recording(name: string, event: string, target: number | undefined, fields: (stage: Stage) => object): Row {
   return {
     name,
+    covers: ["hook"],
     target,
     on(stage) {
-      const window = windows.getOrInsertComputed(stage, () => openWindow(stage, PROJECTS.recording));
+      const window = recordingWindow(stage);
       return () => {
         const { ms } = stage.hook(window, event, fields(stage));
         stage.rest();
