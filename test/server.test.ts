@@ -162,6 +162,27 @@ describe.each(hasPostgres ? ["sqlite", "postgres"] : ["sqlite"])("on %s", (diale
     ).toContain("quokka");
   });
 
+  test("the web pages lead a user to all of their own, and to nothing of another's", async () => {
+    await bob.push(blog, [page("Drafts wait a day", { path: "notes/drafts.md" })]);
+    const signIn = { method: "POST", headers: { origin: server.url }, redirect: "manual" } as const;
+    const answer = await fetch(`${server.url}/web/sign-in`, {
+      ...signIn,
+      body: new URLSearchParams({ token: bob.token }),
+    });
+    const headers = { cookie: answer.headers.getSetCookie()[0]?.split(";")[0] ?? "" };
+    const get = (path: string) => fetch(server.url + path, { headers });
+    const found = new Set(["/web", "/web/search?q=leak"]);
+    for (const path of found) {
+      const response = await get(path);
+      const html = await response.text();
+      expect([path, response.status, /quokka|vault/.test(html)]).toEqual([path, 200, false]);
+      for (const [, link = ""] of html.matchAll(/href="(\/web[^"#]*)/g)) found.add(link.replaceAll("&amp;", "&"));
+    }
+    const own = [...found].filter((path) => path.includes("@blog"));
+    expect(own).toContain("/web/@blog/wiki/notes/drafts.md");
+    for (const path of own) expect([path, (await get(path.replace("@blog", "@vault"))).status]).toEqual([path, 404]);
+  });
+
   test("a record reaches no other project by id, and one bad record blocks no other", async () => {
     const before = await vaultAsPulled();
     const prompt = [{ kind: "prompt", text: "Continue" } as const];

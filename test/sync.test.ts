@@ -1,8 +1,10 @@
 // Real homes, hooks and commands, with a real server between them.
+
 import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "./support/mcp.ts";
+import { recording, sendCalls, writeTranscripts } from "./support/recordings.ts";
 import { machine, serve, workOn } from "./support/server.ts";
 import { World } from "./support/world.ts";
 
@@ -99,6 +101,27 @@ describe("one person's two machines", () => {
     const briefs = await Promise.all(rivals.map(start));
     expect(claims).toBe(2);
     expect(briefs.filter((brief) => brief.includes("Add refresh tokens"))).toHaveLength(1);
+  });
+
+  test("hold the same events when transcripts supersede what the hooks had already sent", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    const [desk, laptop] = [machine(server.url, token), machine(server.url, token)];
+    const recordings = ["claude-code", "codex"].map((agent) => ({ agent, ...recording(agent) }));
+    const stored = (world: World) => {
+      world.ok(["sync"]);
+      const events = world.sql("select id, session_id, at, position, rank, body from events order by id");
+      const sessions = world.sql("select id, thread_id, title, work, files, outcome from sessions order by id");
+      return { sessions, events: events.map((row) => ({ ...row, body: JSON.parse(String(row.body)) })) };
+    };
+    for (const { agent, calls } of recordings) sendCalls(desk, agent, calls);
+    const fromHooks = stored(desk);
+    expect(stored(laptop)).toEqual(fromHooks);
+    for (const { files } of recordings) writeTranscripts(desk, files);
+    desk.ok(["import"]);
+    const fromBoth = stored(desk);
+    expect(fromBoth).not.toEqual(fromHooks);
+    expect(stored(laptop)).toEqual(fromBoth);
   });
 
   test("older work from another machine does not displace newer work here", async () => {
@@ -236,8 +259,13 @@ describe("what is shared", () => {
     const [{ id }] = bob.json(["sessions", "--agent", "claude-code"]).sessions;
     expect(bob.run(["handoff", "cancel", id]).stderr).toContain("have not shared it");
     ann.ok(["handoff", "share"]);
-    expect(bob.session("codex").start().context).toMatch(/@ann's `claude-code`.*Add refresh tokens/s);
+    const heir = bob.session("codex");
+    expect(heir.start().context).toMatch(/@ann's `claude-code`.*Add refresh tokens/s);
     expect(ann.session().start().context).not.toContain("refresh tokens");
+    heir.prompt("continue");
+    heir.edit("src/logout.ts");
+    bob.ok(["sync"]);
+    expect(ann.session().start().context).toMatch(/@bob's `codex`.*Add refresh tokens/s);
 
     bob.ok(["purge-session", id, "--confirm"]);
     expect(bob.ok(["status"])).toContain("Only a project's owner");
