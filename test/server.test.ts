@@ -180,7 +180,12 @@ describe.each(hasPostgres ? ["sqlite", "postgres"] : ["sqlite"])("on %s", (diale
     }
     const own = [...found].filter((path) => path.includes("@blog"));
     expect(own).toContain("/web/@blog/wiki/notes/drafts.md");
-    for (const path of own) expect([path, (await get(path.replace("@blog", "@vault"))).status]).toEqual([path, 404]);
+    async function shown(path: string, project: string) {
+      const response = await get(path.replace("@blog", `@${project}`));
+      return [response.status, (await response.text()).replaceAll(project, "")];
+    }
+    // Another's project looks exactly like one that does not exist.
+    for (const path of own) expect(await shown(path, "vault")).toEqual(await shown(path, "nowhere"));
   });
 
   test("a record reaches no other project by id, and one bad record blocks no other", async () => {
