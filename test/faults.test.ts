@@ -119,11 +119,22 @@ const canMount = isLinux && Bun.which("unshare") !== null && Bun.spawnSync([...U
 describe.if(canMount)("the disk", () => {
   const mounted = (world: World, script: string) => [...UNSHARE, "sh", "-c", `${script}; exec "$@"`, world.dataDir];
 
-  test("when read-only, is reported, and commands that read still see the spool", () => {
+  const briefWith = (warning: RegExp) => ({
+    hookSpecificOutput: { additionalContext: expect.stringContaining("Add refresh tokens") },
+    systemMessage: expect.stringMatching(warning),
+  });
+
+  test("when only the store is read-only, still gives the brief", () => {
+    const world = worked();
+    const script = 'mount --bind "$0/memory.db" "$0/memory.db" && mount -o remount,bind,ro "$0/memory.db"';
+    expect(everyHookAnswers(world, mounted(world, script))).toMatchObject(briefWith(/cannot be written/));
+  });
+
+  test("when read-only, is reported with the brief, and commands that read still see the spool", () => {
     const world = worked();
     world.session().shell("make unfolded");
     const readOnly = mounted(world, 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0"');
-    expect(everyHookAnswers(world, readOnly).systemMessage).toMatch(/read-only/i);
+    expect(everyHookAnswers(world, readOnly)).toMatchObject(briefWith(/read-only/i));
     const run = (...args: string[]) =>
       Bun.spawnSync([...readOnly, EXECUTABLE, ...args], { env: world.env, cwd: world.project });
     expect(JSON.parse(run("status", "--json").stdout.toString()).counts.observations).toBe(3);
@@ -131,11 +142,11 @@ describe.if(canMount)("the disk", () => {
     expect(run("pause").stderr.toString()).toContain("cannot be written to");
   });
 
-  test("when full, is reported, and nothing is lost once there is room", () => {
+  test("when full, is reported with the brief, and nothing is lost once there is room", () => {
     const world = worked();
     const fill =
       'cp -a "$0" "$0.old" && mount -t tmpfs -o size=2m full "$0" && cp -a "$0.old/." "$0" && rm -r "$0.old"; cat /dev/zero >"$0/filler" 2>/dev/null';
-    expect(everyHookAnswers(world, mounted(world, fill)).systemMessage).toMatch(/no space/i);
+    expect(everyHookAnswers(world, mounted(world, fill))).toMatchObject(briefWith(/no space/i));
 
     world.session().shell("make spooled");
     const recover = `${fill}; "$1" fold 2>/dev/null && exit 9; rm "$0/filler"`;
@@ -223,4 +234,17 @@ describe("a transcript", () => {
     rmSync(transcript.path);
     if (isLinux) await leftovers(world);
   });
+});
+
+test("import counts the lines that it could not read, also those that a hook met first", () => {
+  const world = new World();
+  const transcript = new ClaudeTranscript(world).prompt("First");
+  appendFileSync(transcript.path, '{"type":"user","mess\n\n{}\n');
+  transcript.prompt("Second").hooks().start();
+  appendFileSync(transcript.path, "junk\n");
+  transcript.prompt("Third");
+  appendFileSync(transcript.path, '{"still being writ');
+  expect(world.ok(["import"])).toContain(`Skipped 2 lines of ${transcript.path}`);
+  expect(world.json(["import"]).skipped).toEqual([{ path: transcript.path, lines: 2 }]);
+  expect(texts(world)).toEqual(["First", "Second", "Third"]);
 });

@@ -11,7 +11,7 @@ import {
   removeExecutables,
   snapshot,
 } from "./support/installed.ts";
-import { EXECUTABLE } from "./support/world.ts";
+import { EXECUTABLE, World } from "./support/world.ts";
 
 afterEach(removeExecutables);
 
@@ -208,4 +208,12 @@ describe("uninstall", () => {
     world.ok(["uninstall", "--purge-data", "--apply"]);
     expect(fs.readdirSync(world.dataDir)).toEqual(["thesis.txt"]);
   });
+});
+
+test("install-instructions --print gives only the passage, with no agent installed", () => {
+  const world = new World();
+  expect(world.ok(["install-instructions", "--print"])).toMatch(
+    /^<!-- ai-memory:start -->\n.*memory_query.*<!-- ai-memory:end -->\n$/s,
+  );
+  expect(world.run(["install-instructions", "--print", "--apply"]).code).toBe(1);
 });

@@ -25,6 +25,10 @@ const database = (world: World) => join(world.dataDir, "memory.db");
 const found = (world: World, word: string) => world.ok(["search", word, "--project", "project"]);
 
 describe("backup and restore", () => {
+  test("a missing input is named by its flag", () => {
+    expect(new World().run(["backup"]).stderr).toContain("--to: this is required");
+  });
+
   test("carry everything to another machine, while hooks run", async () => {
     const [world, other] = [filled(), new World()];
     world.write(join(world.dataDir, "config.toml"), "[handoff]\nmax_bytes = 4000\n");

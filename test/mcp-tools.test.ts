@@ -225,3 +225,38 @@ describe("proposals", () => {
     expect(world.filesHolding("billing")).toEqual([]);
   });
 });
+
+test("links between projects are counted in the briefing, and are not broken", async () => {
+  const world = new World();
+  await using mcp = await connect(world);
+  await mcp.call("memory_write_page", { path: "auth", body: "[[billing/rates]] [[Billing:rates.md]] [[shop/gone]]" });
+  await mcp.call("memory_write_page", { project: "billing", path: "rates", body: "Per seat." });
+  await mcp.call("memory_write_page", { project: "shop", path: "cart", body: "See [[billing/rates|the rates]]." });
+  const links = (cross_project_dependents: number, cross_project_dependencies: number) => ({
+    cross_project_dependents,
+    cross_project_dependencies,
+  });
+  expect(await mcp.call("memory_briefing")).toMatchObject(links(0, 1));
+  expect(await mcp.call("memory_briefing", { project: "billing" })).toMatchObject(links(2, 0));
+  expect((await mcp.call("memory_lint")).findings).toMatchObject([{ message: "[[shop/gone]] leads to no page." }]);
+});
+
+test("the default session is not a written handoff, and quoted arguments are taken as meant", async () => {
+  const world = new World();
+  const session = world.session();
+  session.prompt("Make it build.");
+  session.shell("make", "no rule", 2);
+  session.shell("ls");
+  session.end();
+  await using mcp = await connect(world);
+  await mcp.call("memory_handoff_begin", { summary: "Half done", next_steps: "Run it" });
+  expect(
+    await mcp.call("memory_read_session_observations", { limit: "3", kinds: '["prompt", "command"]' }),
+  ).toMatchObject({
+    limit: 3,
+    elided_other_scope: 0,
+    observations: [{ importance: 9 }, { importance: 7 }, { importance: 4 }],
+  });
+  expect(await mcp.call("memory_forget_sweep", { dry_run: "true" })).toMatchObject({ dry_run: true });
+  expect(await mcp.refused("memory_forget_sweep", { dry_run: "maybe" })).toContain("dry_run");
+});

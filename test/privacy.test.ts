@@ -108,3 +108,12 @@ describe(".ai-memory.toml", () => {
     expect(world.sql("select 1 from events where body like '%wombat%'")).toHaveLength(5);
   });
 });
+
+test("status says when nothing is being captured", () => {
+  const world = new World();
+  expect(world.ok(["status"])).not.toContain("Capture");
+  world.ok(["pause"]);
+  expect(world.ok(["status"])).toMatch(/Capture +paused/);
+  world.write(".ai-memory.toml", "[capture]\nenabled = false\n");
+  expect(world.json(["status"]).capture).toBe("off");
+});

@@ -9,11 +9,14 @@ const NEWLINE = 0x0a;
 export interface Row {
   /** Empty when the line is not a JSON object. */
   fields: Fields;
+  /** The line is not blank, and whatever it said is lost. */
+  isMalformed?: boolean;
   start: number;
   end: number;
 }
 
 const utf8 = new TextDecoder();
+const isEmpty = (fields: Fields): boolean => Object.keys(fields).length === 0;
 
 /** The rows of a JSON Lines file from byte `offset` on, in constant memory. A half-written last line is left. */
 export function* rowsOf(path: string, offset = 0): Generator<Row> {
@@ -27,7 +30,10 @@ export function* rowsOf(path: string, offset = 0): Generator<Row> {
     let position = offset;
     const parse = (end: number, last: Buffer): Row => {
       const bytes = pieces.length === 0 ? last : Buffer.concat([...pieces, last]);
-      return { fields: end - start > LINE_MAX_BYTES ? {} : decoded(utf8.decode(bytes).trim()), start, end };
+      if (end - start > LINE_MAX_BYTES) return { fields: {}, isMalformed: true, start, end };
+      const line = utf8.decode(bytes).trim();
+      const fields = decoded(line);
+      return { fields, isMalformed: isEmpty(fields) && line !== "" && line !== "{}", start, end };
     };
     for (
       let size = readSync(file, chunk, 0, CHUNK_BYTES, position);
@@ -46,7 +52,7 @@ export function* rowsOf(path: string, offset = 0): Generator<Row> {
       if (position - start <= LINE_MAX_BYTES) pieces.push(Buffer.from(bytes.subarray(from)));
     }
     const last = parse(position, Buffer.alloc(0));
-    if (Object.keys(last.fields).length > 0) yield last;
+    if (!isEmpty(last.fields)) yield last;
   } finally {
     closeSync(file);
   }

@@ -27,6 +27,8 @@ export interface Bookmark {
   since?: number;
   /** The file's size and time when it was last read to its end. */
   stamp?: string;
+  /** How many lines could not be read, and where the last one ends. */
+  skipped?: { lines: number; end: number };
 }
 
 export type Scanned = Entry & { at: number; position: number };
@@ -96,6 +98,7 @@ export function* scan(path: string, format: TranscriptFormat, saved: Bookmark | 
   const stamp = stampOf(path, format);
   const { base, ...from } = resumable(path, format, saved);
   let since = saved?.since;
+  let { skipped } = from;
   const reading: Reading = { header: copyOf(from.header), calls: new Map() };
   let rest = { offset: from.offset, header: from.header, row: undefined as Row | undefined };
   let entries: Scanned[] = [];
@@ -110,13 +113,14 @@ export function* scan(path: string, format: TranscriptFormat, saved: Bookmark | 
     return {
       entries,
       header: reading.header,
-      bookmark: { offset, header, landmark, base, since, stamp: isLast ? stamp : undefined },
+      bookmark: { offset, header, landmark, base, since, skipped, stamp: isLast ? stamp : undefined },
     };
   };
 
   for (const row of rowsIn(path, format, from.offset)) {
     at = integer(row.fields.timestamp) ?? (Date.parse(text(row.fields.timestamp)) || at);
     end = row.end;
+    if (row.isMalformed && end > (skipped?.end ?? 0)) skipped = { lines: (skipped?.lines ?? 0) + 1, end };
     const read = format.read(row.fields, reading);
     for (const [index, entry] of read.entries())
       entries.push({ ...entry, at, position: base + row.start + index / 1024 });

@@ -113,6 +113,13 @@ export async function readTranscript(
   return added;
 }
 
+/** How many of a transcript's lines could not be read, by whichever process met them. */
+export async function skippedLines({ db }: Store, path: string): Promise<number> {
+  const known = await db.selectFrom("transcripts").select("bookmark").where("path", "=", path).executeTakeFirst();
+  const saved: Bookmark | undefined = known?.bookmark ? JSON.parse(known.bookmark) : undefined;
+  return saved?.skipped?.lines ?? 0;
+}
+
 /** Reads on in the transcripts of these sessions. One that cannot be read holds up no other. */
 export async function catchUp(store: Store, host: Host, sessionIds: string[], isOverdue: () => boolean): Promise<void> {
   if (sessionIds.length === 0) return;

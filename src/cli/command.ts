@@ -124,7 +124,7 @@ export function addCommand<Input extends z.ZodObject, Result>(
     if (piped && (raw[piped] === "-" || (raw[piped] === undefined && !process.stdin.isTTY))) {
       raw[piped] = (await Bun.stdin.text()) || undefined;
     }
-    const input = parseInput(operation, raw);
+    const input = parseInput(operation, raw, (name) => options.find(({ key }) => key === name)?.option.long ?? name);
     const host = hostOf(command);
     const result = await ("runOn" in operation
       ? operation.runOn(host, input)

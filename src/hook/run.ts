@@ -61,7 +61,7 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
   const flags = (moment === "session-start" || moment === "user-prompt-submit") && adapter.unattendedFlags;
   const attended = flags ? await wasStartedWithout(flags) : report.attended;
   const { cwd, place } = gate;
-  await spool(host, {
+  const record = {
     agent,
     vendorId,
     cwd,
@@ -72,6 +72,11 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
     server: hook.server,
     sightings,
     unfinished: moment === "pre-tool-use",
+  };
+  const unspooled = await spool(host, record).catch((error: unknown) => {
+    // The brief can still be read from a disk that is full or read-only.
+    if (moment === "session-start" && adapter.injectsAt.includes(moment)) return { record, error };
+    throw error;
   });
 
   if (TURN_ENDS.includes(moment)) foldInBackground(host);
@@ -90,6 +95,7 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
     at,
     events: sightings.map(({ event }) => event),
     startsAtPrompt: !adapter.injectsAt.includes("session-start"),
+    unspooled: unspooled || undefined,
   });
 }
 
@@ -112,13 +118,13 @@ export async function runHook(args: HookArguments): Promise<never> {
   }
 
   async function fail(cause: string): Promise<never> {
-    const { describeProblem, logProblem } = await import("../host/problems.ts");
+    const { describeProblem, logProblem, withAdvice } = await import("../host/problems.ts");
     const message = describeProblem(`The ${hook.moment} hook of ${hook.agent} failed: ${cause}`);
     console.error(`ai-memory hook warning: ${message}`);
     if (mayLog) logProblem(host, message);
     // Bad input is the caller's to see. Anything else at a session's start is the user's.
     const isForUser = hook.moment === "session-start" && !cause.startsWith("its input");
-    return finish(isForUser ? { notice: `ai-memory: ${message} Run \`ai-memory doctor\`.` } : {});
+    return finish(isForUser ? { notice: `ai-memory: ${withAdvice(message)}` } : {});
   }
 
   setTimeout(() => fail(`it took more than ${DEADLINE_MS} ms.`), DEADLINE_MS);

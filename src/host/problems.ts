@@ -17,6 +17,9 @@ export interface Problem {
 
 export const describeProblem = (message: string): string => clip(oneLine(redact(message)), MESSAGE_MAX_BYTES);
 
+export const withAdvice = (message: string): string =>
+  message.includes("Run `ai-memory ") ? message : `${message.replace(/\.$/, "")}. Run \`ai-memory doctor\`.`;
+
 /** Never throws: a full or read-only disk is often the very problem being reported. */
 export function logProblem(host: Host, message: string): void {
   const log = dataPath(host, "problems");

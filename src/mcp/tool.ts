@@ -42,6 +42,21 @@ export function listingOf(tool: Tool): Listing {
   return { name, description, inputSchema, annotations };
 }
 
+function unquoted(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Models quote numbers, booleans and whole lists, and give one item where a list is due. */
+function asMeant(schema: z.ZodType, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const readings = [value, unquoted(value), [value]];
+  return readings.find((reading) => reading !== undefined && schema.safeParse(reading).success) ?? value;
+}
+
 /** Models send null for an argument that they mean to leave out. */
 export function inputOf(tool: Tool, given: Record<string, unknown>): Record<string, unknown> {
   const known = argumentsOf(tool);
@@ -50,7 +65,7 @@ export function inputOf(tool: Tool, given: Record<string, unknown>): Record<stri
   for (const [written, value] of Object.entries(given)) {
     const key = aliases.get(written) ?? written;
     if (value === null || (key === "project" && value === "")) continue;
-    if (known.includes(key)) input[key] = given[key] ?? value;
+    if (known.includes(key)) input[key] = asMeant(tool.operation.input.shape[key], given[key] ?? value);
     // Passing over a `dry_run` or a misspelt `project` would change what the caller meant to leave alone.
     else if (!tool.operation.onlyReads && ![...ALWAYS_IGNORED, ...(tool.ignored ?? [])].includes(key)) {
       throw new Failure("invalid", `${tool.name} has no argument "${key}". It takes: ${known.join(", ")}.`);

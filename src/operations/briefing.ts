@@ -6,6 +6,7 @@ import { notesOf } from "../handoff/notes.ts";
 import type { PageRow } from "../store/page-tables.ts";
 import { isUnexpired, recentPages } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";
+import { crossLinksOf } from "../wiki/cross-links.ts";
 import { syncWiki } from "../wiki/mirror.ts";
 import { type Context, currentWorkplace, findProject } from "./context.ts";
 import { operation, scope } from "./operation.ts";
@@ -97,6 +98,7 @@ export async function briefingOf(context: Context, projectId: string, recentLimi
     rules: (await pagesOfKind(store, projectId, "rule")).map(listed),
     slots: (await pagesOfKind(store, projectId, "slot")).map(listed),
     recent_pages: (await recentPages(store, projectId, recentLimit)).map(listed),
+    ...(await crossLinksOf(store, projectId)),
   };
 }
 

@@ -1,6 +1,8 @@
 // What a session is told when it starts, or when it returns after other work. Hooks load this only then.
 
 import type { Injection } from "../agents/agent.ts";
+import { foldSession } from "../capture/fold.ts";
+import { SPOOL_VERSION, type SpoolRecord } from "../capture/spool.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
 import { shortId } from "../events/ids.ts";
@@ -16,14 +18,14 @@ import { loadConfig } from "../host/config.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
-import { logProblem, takeNewProblems } from "../host/problems.ts";
+import { describeProblem, logProblem, takeNewProblems, withAdvice } from "../host/problems.ts";
 import { takeJoinOffer } from "../projects/join-offer.ts";
 import type { Place } from "../projects/locate.ts";
 import { readWorkingTree } from "../projects/working-tree.ts";
 import { eventsOf } from "../store/events.ts";
 import { sessionById } from "../store/sessions.ts";
 import { openSqlite } from "../store/sqlite.ts";
-import { isLocked } from "../store/sqlite-driver.ts";
+import { isLocked, isUnwritable } from "../store/sqlite-driver.ts";
 import type { Store } from "../store/store.ts";
 import type { Note, Session } from "../store/tables.ts";
 import { takeInRules } from "../wiki/mirror.ts";
@@ -49,6 +51,8 @@ export interface Arrival {
   at: number;
   /** The agent ignores what its start hook prints, so a session's first prompt stands in for its start. */
   startsAtPrompt: boolean;
+  /** The hook's record, if it could not be written. */
+  unspooled?: { record: Omit<SpoolRecord, "version">; error: unknown };
 }
 
 async function occasionOf(store: Store, session: Session, { events, startsAtPrompt }: Arrival): Promise<Occasion> {
@@ -106,20 +110,32 @@ async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs:
   if (session.attended) {
     told.push(announcement(await takeUnannounced(store, notes)));
     told.push(await takeJoinOffer(store, place, session.project_id));
-    const [problem] = takeNewProblems(host);
-    told.push(problem && `something went wrong: ${problem.message} Run \`ai-memory doctor\`.`);
+    const [problem] = store.isSnapshot ? [] : takeNewProblems(host);
+    told.push(problem && `something went wrong: ${withAdvice(problem.message)}`);
   }
   const notice = told.filter(Boolean).join(" · ");
   return { context: text, notice: notice && printable(oneLine(`📥 ai-memory: ${notice}`)) };
 }
 
-/** When the store stays locked, a copy gives the same brief. It claims nothing: handed twice is better than lost. */
+/** A copy gives the same brief. It claims nothing: handed twice is better than lost. */
+async function greetFromCopy(host: Host, arrival: Arrival, cause: unknown): Promise<Injection> {
+  if (Bun.file(dataPath(host, "database")).size > SNAPSHOT_MAX_BYTES) throw cause;
+  const copy = await openSqlite(host, { onlyReads: true, asSnapshot: true });
+  const { record } = arrival.unspooled ?? {};
+  if (record) await foldSession(copy, host, [{ ...record, version: SPOOL_VERSION, name: "unspooled" }]);
+  const { context, notice } = await greetFrom(copy, host, arrival, READING_DEADLINE_MS + LOCK_WAIT_MS);
+  if (isLocked(cause)) return { context, notice };
+  const warning = withAdvice(`this session cannot be stored: ${describeProblem(messageOf(cause))}`);
+  return { context, notice: notice ? `${notice} · ${warning}` : `ai-memory: ${warning}` };
+}
+
 export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
+  if (arrival.unspooled) return greetFromCopy(host, arrival, arrival.unspooled.error);
   try {
     return await greetFrom(await openSqlite(host, { lockWaitMs: LOCK_WAIT_MS }), host, arrival, READING_DEADLINE_MS);
   } catch (error) {
-    if (!isLocked(error) || Bun.file(dataPath(host, "database")).size > SNAPSHOT_MAX_BYTES) throw error;
-    const copy = await openSqlite(host, { onlyReads: true, asSnapshot: true });
-    return greetFrom(copy, host, arrival, READING_DEADLINE_MS + LOCK_WAIT_MS);
+    const isStart = arrival.events.some(({ kind }) => kind === "start");
+    if (isLocked(error) || (isStart && isUnwritable(error))) return greetFromCopy(host, arrival, error);
+    throw error;
   }
 }

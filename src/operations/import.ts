@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { describeTranscripts, discoverTranscripts, type Found } from "../capture/discover.ts";
-import { readTranscript, type Transcript } from "../capture/transcripts.ts";
+import { readTranscript, skippedLines, type Transcript } from "../capture/transcripts.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { messageOf } from "../host/failure.ts";
 import { locate, type Place } from "../projects/locate.ts";
@@ -16,6 +16,7 @@ export interface Imported {
   transcripts: number;
   events: number;
   unreadable: string[];
+  skipped: { path: string; lines: number }[];
 }
 
 /** The transcripts of sessions that ran in the current directory's project, in any of its worktrees or former places. */
@@ -35,11 +36,13 @@ export async function discoverHere({ host, store }: Context, since?: number): Pr
 
 export async function readAll(context: Context, found: Transcript[]): Promise<Imported> {
   const { host, store } = context;
-  const result: Imported = { transcripts: found.length, events: 0, unreadable: [] };
+  const result: Imported = { transcripts: found.length, events: 0, unreadable: [], skipped: [] };
   for (const [index, transcript] of found.entries()) {
     context.progress?.(`Reading ${index + 1} of ${found.length}: ${transcript.path}`);
     try {
       result.events += await readTranscript(store, host, transcript);
+      const lines = await skippedLines(store, transcript.path);
+      if (lines > 0) result.skipped.push({ path: transcript.path, lines });
     } catch (error) {
       result.unreadable.push(`${transcript.path}: ${messageOf(error)}`);
     }

@@ -5,8 +5,10 @@ import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import type { FileChange } from "../install/change-file.ts";
+import { markPassage } from "../install/edits.ts";
 import { executablePath } from "../install/executable.ts";
 import { install } from "../install/install.ts";
+import { INSTRUCTIONS } from "../install/instructions.ts";
 import type { AgentEdit } from "../install/receipts.ts";
 import { allTargets, editsFor, instructionsIn, SERVER_NAME, type Target, targetNamed } from "../install/targets.ts";
 import { hostOperation } from "./operation.ts";
@@ -116,9 +118,12 @@ export const installInstructions = hostOperation({
       .min(1)
       .optional()
       .describe("Write to this file, such as a project's AGENTS.md, instead of the user-wide ones"),
+    print: z.boolean().default(false).describe("Only print the passage, to paste where you like"),
     apply,
   }),
-  async runOn(host, { agent, target, apply }) {
+  async runOn(host, { agent, target, print, apply }): Promise<Installation> {
+    if (print && apply) throw new Failure("invalid", "--print writes nothing, so it cannot go with --apply.");
+    if (print) return { applied: false, agents: [], changes: [], notes: [markPassage(INSTRUCTIONS)] };
     if (target)
       return connect(
         host,

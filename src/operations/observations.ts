@@ -22,6 +22,26 @@ const KINDS_OF_HOOK: Record<string, Event["kind"][]> = {
   "session-end": ["end"],
 };
 
+/** From 1 to 10: what the user said, then what was concluded or went wrong, then changes, then the rest. */
+const IMPORTANCE: Record<Event["kind"], number> = {
+  prompt: 9,
+  answer: 9,
+  handover: 9,
+  plan: 7,
+  compaction: 7,
+  reply: 7,
+  report: 6,
+  todos: 5,
+  edit: 5,
+  command: 4,
+  tool: 2,
+  start: 1,
+  stop: 1,
+  end: 1,
+};
+const importanceOf = (event: Event): number =>
+  IMPORTANCE[event.kind === "command" && event.exit ? "reply" : event.kind];
+
 export const sessionArgument = z.string().optional().describe("Default: the last ended session");
 
 /** The caller is often itself the newest session, so one that has ended comes first. */
@@ -36,8 +56,9 @@ export async function chosenSession(context: Context, projectName?: string, want
     .where("work", ">", 0)
     .orderBy("worked_at", "desc")
     .limit(1);
-  const session =
-    (await worked.where("ended_at", "is not", null).executeTakeFirst()) ?? (await worked.executeTakeFirst());
+  // A handoff that was written over MCP is stored as an ended session, with no prompt.
+  const ended = worked.where("ended_at", "is not", null).where("prompts", ">", 0);
+  const session = (await ended.executeTakeFirst()) ?? (await worked.executeTakeFirst());
   if (!session) throw new Failure("not_found", `No session has done any work in ${project.name} yet.`);
   return session;
 }
@@ -91,8 +112,11 @@ export const readObservations = operation({
       kind: event.kind,
       title: clip(oneLine(body.split("\n", 1)[0] ?? ""), TITLE_MAX_BYTES),
       body: cut(body, body_max_chars),
+      importance: importanceOf(event),
       created_at: new Date(event.at).toISOString(),
     }));
-    return { session_id: session.id, agent: session.agent, total: matching.length, offset, limit, order, observations };
+    // A session is wholly in one project, so none of it is ever withheld as another's.
+    const counts = { total: matching.length, elided_other_scope: 0 };
+    return { session_id: session.id, agent: session.agent, ...counts, offset, limit, order, observations };
   },
 });

@@ -29,14 +29,19 @@ export const hostOperation = <Input extends z.ZodObject, Result>(
   definition: HostOperation<Input, Result>,
 ): HostOperation<Input, Result> => definition;
 
-export function parseInput<Input extends z.ZodObject>({ input }: { input: Input }, raw: unknown): z.output<Input> {
+/** `nameOf` gives what the caller knows an input as. */
+export function parseInput<Input extends z.ZodObject>(
+  { input }: { input: Input },
+  raw: unknown,
+  nameOf = (key: string): string => key,
+): z.output<Input> {
   const parsed = input.safeParse(raw, {
     error: (issue) => (issue.input === undefined ? "this is required" : undefined),
   });
   if (parsed.success) return parsed.data;
   throw new Failure(
     "invalid",
-    parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
+    parsed.error.issues.map(({ path, message }) => `${nameOf(path.join("."))}: ${message}`).join("; "),
   );
 }
 

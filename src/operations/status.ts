@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { version } from "../../package.json";
 import { spooledNames } from "../capture/fold.ts";
+import { gateAt } from "../capture/gate.ts";
 import { dataPath } from "../host/data-dir.ts";
+import type { Host } from "../host/host.ts";
 import { recentProblems } from "../host/problems.ts";
 import type { Store } from "../store/store.ts";
 import { currentWorkplace } from "./context.ts";
@@ -12,6 +14,12 @@ import { refresh } from "./refresh.ts";
 async function count({ db }: Store, table: "projects" | "sessions" | "events" | "notes"): Promise<number> {
   const { rows } = await db.selectFrom(table).select(db.fn.countAll().as("rows")).executeTakeFirstOrThrow();
   return Number(rows);
+}
+
+async function captureHere(host: Host): Promise<"on" | "paused" | "off"> {
+  const gate = await gateAt(host, host.cwd);
+  if (!gate.isOpen) return "off";
+  return gate.pauses.some(({ to }) => to === null) ? "paused" : "on";
 }
 
 export const status = operation({
@@ -32,6 +40,7 @@ export const status = operation({
       data_dir: host.dataDir,
       database_bytes: Bun.file(dataPath(host, "database")).size,
       project: (await currentWorkplace(context))?.project.name ?? null,
+      capture: host.cwd ? await captureHere(host) : null,
       counts: {
         projects: await count(store, "projects"),
         sessions: await count(store, "sessions"),

@@ -37,6 +37,10 @@ export const isDamage = (error: unknown): boolean =>
 export const isLocked = (error: unknown): boolean =>
   codeOf(error).startsWith("SQLITE_BUSY") || (error instanceof Failure && isLocked(error.cause));
 
+export const isUnwritable = (error: unknown): boolean =>
+  /^(?:SQLITE_(?:FULL|IOERR|READONLY|CANTOPEN)|EROFS|EACCES|ENOSPC|EDQUOT)/.test(codeOf(error)) ||
+  (error instanceof Failure && isUnwritable(error.cause));
+
 /** SQLite's own words name neither the store nor the way out. */
 export function explained(error: unknown): unknown {
   if (!(error instanceof Error) || codeOf(error) === "SQLITE_CORRUPT_VTAB") return error;

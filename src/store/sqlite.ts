@@ -62,22 +62,25 @@ function openSnapshot(path: string): Database {
   return Database.deserialize(source.serialize().fill(1, 18, 20));
 }
 
-function isWritable(host: Host, path: string): boolean {
+/** Why the store cannot be written, if it cannot. */
+function refusalToWrite(host: Host, path: string): unknown {
   try {
     mkdirSync(host.dataDir, { recursive: true });
     accessSync(host.dataDir, constants.W_OK);
     if (existsSync(path)) accessSync(path, constants.W_OK);
-    return true;
-  } catch {
-    return false;
+    return undefined;
+  } catch (error) {
+    return error;
   }
 }
 
 export async function openSqlite(host: Host, options: OpenOptions = {}): Promise<Store> {
   await refuseForeignDataDir(host);
   const path = dataPath(host, "database");
-  const isSnapshot = options.asSnapshot || !isWritable(host, path);
-  if (isSnapshot && !options.onlyReads) throw new Failure("unavailable", `${host.dataDir} cannot be written to.`);
+  const cause = refusalToWrite(host, path);
+  const isSnapshot = options.asSnapshot || cause !== undefined;
+  if (isSnapshot && !options.onlyReads)
+    throw Object.assign(new Failure("unavailable", `${host.dataDir} cannot be written to.`), { cause });
   let db: Kysely<Tables> | undefined;
   try {
     db = isSnapshot ? kyselyOver(openSnapshot(path)) : kyselyOver(openFile(path, options), path, options.lockWaitMs);

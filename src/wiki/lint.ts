@@ -5,6 +5,7 @@ import { GLOBAL } from "../store/page-tables.ts";
 import { frontmatterOf, isExpired, keyOf, type Page, pagesOf } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";
 import { fieldOf } from "./content.ts";
+import { projectLinked } from "./cross-links.ts";
 import { listFiles, obstacleTo } from "./files.ts";
 import type { Mirror } from "./folders.ts";
 import { linkResolver, linksIn } from "./links.ts";
@@ -94,9 +95,15 @@ export async function lintPages(store: Store, projectId: string): Promise<Findin
   const pages = all.filter(({ kind }) => kind !== "lint");
   const written = pages.filter(({ writer, body }) => writer !== "extraction" && body !== "");
   const duplicates = [...Map.groupBy(written, ({ body }) => idOf(body)).values()].filter((same) => same.length > 1);
+  const elsewhere = new Set<string>();
+  for (const link of written.flatMap(({ path, body }) => linksIn(body).filter((link) => !resolve(link, path)))) {
+    if (await projectLinked(store, link)) elsewhere.add(link);
+  }
   return [
     ...(await doubts(store, projectId)),
-    ...pages.flatMap((page) => [...faultsOf(page, (link) => resolve(link, page.path) !== undefined)]),
+    ...pages.flatMap((page) => [
+      ...faultsOf(page, (link) => elsewhere.has(link) || resolve(link, page.path) !== undefined),
+    ]),
     ...duplicates.map(
       (same): Finding => ({
         kind: "duplicate",

@@ -12,10 +12,12 @@ export function importSummary(result: Imported | BroughtOver): string {
     const { sessions, handoffs, pages } = result;
     return `Brought over ${plural(pages, "page")}, ${plural(sessions, "session")} and ${plural(handoffs, "open handoff")}.`;
   }
-  const { transcripts, events, unreadable } = result;
-  return transcripts === 0
-    ? "Found no transcripts. `--all` looks for every project's, and files can be named."
-    : `Read ${plural(transcripts - unreadable.length, "transcript")}: ${plural(events, "new event")}.`;
+  const { transcripts, events, unreadable, skipped } = result;
+  if (transcripts === 0) return "Found no transcripts. `--all` looks for every project's, and files can be named.";
+  return [
+    `Read ${plural(transcripts - unreadable.length, "transcript")}: ${plural(events, "new event")}.`,
+    ...skipped.map(({ path, lines }) => `Skipped ${plural(lines, "line")} of ${path}: not JSON, or over 16 MiB.`),
+  ].join("\n");
 }
 
 export function addCaptureCommands(program: Command): void {

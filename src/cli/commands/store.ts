@@ -7,11 +7,13 @@ import { describeProvider } from "./models.ts";
 
 export function addStoreCommands(program: Command): void {
   addCommand(program, status, {
-    show: ({ version, data_dir, database_bytes, project, counts, agents, providers, problems }) =>
+    show: ({ version, data_dir, database_bytes, project, capture, counts, agents, providers, problems }) =>
       columns([
         ["ai-memory", version],
         ["Data", `${data_dir} (${megabytes(database_bytes)})`],
         ["Project", project ?? "nothing recorded in this directory yet"],
+        ...(capture === "paused" ? [["Capture", "paused. `ai-memory resume` ends that"]] : []),
+        ...(capture === "off" ? [["Capture", "off in this directory"]] : []),
         [
           "Stored",
           [
