@@ -315,3 +315,29 @@ describe("places", () => {
     expect(context).not.toContain("Git now");
   });
 });
+
+describe("an outline that a fold made ahead of time", () => {
+  const body = (world: World) => world.ok(["handoff"]).split("\n").slice(1).join("\n");
+
+  test("is used, and gives the brief that the events give", () => {
+    const world = new World();
+    work(world).shell("npm test", "Tests: 1 failed, 2 passed", 1);
+    const fromEvents = body(world);
+    world.ok(["fold"]);
+    expect(body(world)).toBe(fromEvents);
+    world.sql("update outlines set outline = replace(outline, 'refresh tokens', 'kept tokens')");
+    expect(body(world)).toContain("Add kept tokens.");
+  });
+
+  test("gives way to later work, and goes with a deletion", () => {
+    const world = new World();
+    const session = work(world, "Tidy the wombat module.");
+    world.ok(["fold"]);
+    session.edit("src/later.ts");
+    expect(body(world)).toContain("later.ts");
+    world.ok(["fold"]);
+    expect(world.sql("select stamp from outlines")).toHaveLength(1);
+    world.ok(["purge-session", session.id, "--confirm"]);
+    expect(world.filesHolding("wombat")).toEqual([]);
+  });
+});

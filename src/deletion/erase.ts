@@ -2,7 +2,7 @@
 
 import { addChores } from "../store/chores.ts";
 import { GLOBAL } from "../store/page-tables.ts";
-import { batches, type Store } from "../store/store.ts";
+import { batches, type Store, unconfined } from "../store/store.ts";
 import { erasePagesFrom, erasePagesOf } from "../wiki/erase.ts";
 import { editPages } from "./edit-pages.ts";
 import { bodyAfterForgetting } from "./forgetting.ts";
@@ -119,6 +119,7 @@ async function eraseStatement(store: Store, deletion: Deletion & { kind: "text" 
 
 /** Adds what it removes to `erased`. */
 export async function erase(store: Store, deletion: Deletion, erased: Erased): Promise<void> {
+  await unconfined(store).db.deleteFrom("outlines").execute();
   switch (deletion.kind) {
     case "session":
       await withhold(store, deletion.events);

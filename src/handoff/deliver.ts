@@ -10,6 +10,7 @@ import type { Session } from "../store/tables.ts";
 import { claimsOn } from "./claims.ts";
 import { briefMessage, pointerMessage, reminderMessage, sourceOf, threadOutline } from "./compose.ts";
 import { type Occasion, offerAtStart, offerFor, type Situation, type StartOffer } from "./offer.ts";
+import { outlineFor } from "./outlines.ts";
 import { type Arbiter, type Found, take } from "./take.ts";
 import { interleaved, recentThreads, type Thread, threadById, threadEvents } from "./threads.ts";
 
@@ -62,8 +63,7 @@ export async function briefOf(
   around: Surroundings,
 ): Promise<string> {
   const tree = around.tree();
-  const events = await threadEvents(store, lead);
-  const outline = threadOutline(lead, events);
+  const outline = await outlineFor(store, lead);
   const message = await briefMessage(store, {
     opening: "handoff from",
     lead,
@@ -75,7 +75,7 @@ export async function briefOf(
   const whole = { ...message, notes: around.notes };
   if (!around.hasModel) return render(whole, around.maxBytes);
   const { renderWithSummaries, summariesOf } = await import("../models/brief.ts");
-  return renderWithSummaries(whole, around.maxBytes, await summariesOf(store, lead), events);
+  return renderWithSummaries(whole, around.maxBytes, await summariesOf(store, lead), await threadEvents(store, lead));
 }
 
 /** Each session's events from the start of the turn in which the receiver last saw it. */
@@ -149,7 +149,7 @@ export async function deliver(
     case "reminder": {
       const own = await threadById(store, receiver.thread_id);
       if (!own) return { situation, ...(await opening(store, { kind: "nothing" }, { ...around, notes })) };
-      const message = reminderMessage(threadOutline(own, await threadEvents(store, own)));
+      const message = reminderMessage(await outlineFor(store, own));
       return { situation, text: say(message, Math.min(maxBytes, REMINDER_MAX_BYTES)) };
     }
     case "meantime": {

@@ -59,6 +59,7 @@ const REACH: Record<keyof Tables, Reach> = {
   indexed_pages: "open",
   checkouts: "closed",
   transcripts: "closed",
+  outlines: "closed",
   page_files: "closed",
   wiki_folders: "closed",
   users: "closed",

@@ -269,6 +269,7 @@ async function first(store: Store): Promise<void> {
       ["id"],
     ),
     index(store, "deletions", "kind"),
+    table(store, "outlines", { stamp: "text", outline: "text" }, ["stamp"]),
     table(store, "withheld", { id: "text" }, ["id"]),
     table(store, "indexed_pages", { seq: "integer", terms: "text" }, ["seq"]),
     table(

@@ -123,6 +123,8 @@ export interface Tables extends ModelTables, PageTables, TeamTables {
     origin: string;
     author: string;
   };
+  /** A thread's `Outline` as JSON, under a hash of all that it depends on. It can always be made again. */
+  outlines: { stamp: string; outline: string };
   /** That a session fixed the error with this signature, or was told how another did. */
   fixes: { signature: string; session_id: string; role: "fixed" | "told" };
   notes: {
