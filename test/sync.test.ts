@@ -242,6 +242,25 @@ describe("what is shared", () => {
     expect([desk, server.world].flatMap((world) => world.filesHolding(token))).toEqual([]);
   });
 
+  test("--server-url alone hands over, and the local server's own address is no second place to share with", async () => {
+    await using server = await serve();
+    const env = { AI_MEMORY_AUTH_TOKEN: server.ownerToken };
+    const hook = (world: World, event: string, fields: object, id = "first") =>
+      world.ok(["hook", "--event", event, "--server-url", server.url], {
+        env,
+        input: world.session("", { id }).payload(fields),
+      });
+    const [desk, laptop] = [machine(server.url), machine(server.url)];
+    hook(desk, "user-prompt-submit", { prompt: "Add refresh tokens to the login API." });
+    hook(desk, "session-end", {});
+    await until(() => server.world.sql("select * from events where kind = 'end'").length > 0);
+    expect(hook(laptop, "session-start", { source: "startup" }, "second")).toContain("Add refresh tokens");
+
+    hook(server.world, "session-start", { source: "startup" }, "third");
+    expect(server.world.json(["sync"]).projects).toEqual([]);
+    expect(server.world.json(["status"]).problems).toEqual([]);
+  });
+
   test("a teammate needs a grant, gets a handoff only when it is shared, and sees whose a note is", async () => {
     await using server = await serve();
     const [ann, bob] = [machine(server.url, server.user("ann").token), machine(server.url)];
