@@ -74,8 +74,8 @@ export const SETTINGS = {
     ["anthropic", "openai", "gemini", "openai-compat", "claude-cli", "codex-cli"],
     "The language model that sessions and pages are sent to.",
   ),
-  llm_model: modelName("Its model. Empty is the provider's default."),
-  llm_base_url: address("Its address. Empty is the provider's own."),
+  llm_model: modelName("The language model's name. Empty is the provider's default."),
+  llm_base_url: address("The language model's address. Empty is the provider's own."),
   llm_compat_strict: flag(false, "Whether an openai-compat server is sent a JSON schema to enforce."),
   llm_daily_tokens: integer(200_000, [0, 1_000_000_000], "What the language model may use in a UTC day."),
   llm_timeout_secs: integer(120, [1, 3600], "How long one call to a model may take."),
@@ -86,14 +86,14 @@ export const SETTINGS = {
     ["openai", "gemini", "voyage", "openai-compat"],
     "The embedding model that pages and queries are sent to.",
   ),
-  embedding_model: modelName("Its model. Empty is the provider's default."),
-  embedding_base_url: address("Its address. Empty is the provider's own."),
+  embedding_model: modelName("The embedding model's name. Empty is the provider's default."),
+  embedding_base_url: address("The embedding model's address. Empty is the provider's own."),
   embedding_dim: integer(0, [0, 16_384], "The size of vector to ask for. 0 is the model's own."),
   embedding_daily_tokens: integer(5_000_000, [0, 1_000_000_000], "What the embedding model may use in a UTC day."),
   embedding_query_timeout_ms: integer(
     2000,
     [100, 60_000],
-    "How long a search waits for it before going by words alone.",
+    "How long a search waits for its vector before going by words alone.",
   ),
 } satisfies Record<string, Setting<unknown>>;
 

@@ -18,8 +18,8 @@ const MODEL_MAX_SHARE = 0.25;
 const SAME_TOPIC_SHARE = 0.8;
 /** Enough of a line to find it in a brief, where a long one is cut. */
 const OPENING_BYTES = 60;
-/** Sets a model's lines after the extracted ones of their section. */
-const FIRST_ORDER = 1e9;
+/** Sets a model's lines before the extracted ones of their section, where later items override earlier ones. */
+const FIRST_ORDER = -1e9;
 
 const SECTION_OF: Record<WorkKind, Section> = {
   decided: "decided",
@@ -50,19 +50,20 @@ function linesOf({ worked_at, statements }: Summary, age: number, events: readon
     .filter(({ kind }) => !isOvertaken || kind !== "next")
     .map(({ kind, text }, place) => {
       const order = FIRST_ORDER - age * 1000 + place;
-      return { section: SECTION_OF[kind], text, source, order, group: -FIRST_ORDER - age };
+      return { section: SECTION_OF[kind], text, source, order, group: FIRST_ORDER - age };
     });
 }
 
 /** Those that add something and go against nothing that the user said, within their share of the brief. */
 function worthAdding(written: Line[], kept: Line[], maxBytes: number): Line[] {
   const known = kept.map(({ text }) => topicOf(text));
-  const said = kept.filter(({ section }) => section === "user" || section === "goal");
+  const said = kept.filter(({ section, byUser }) => byUser || section === "user" || section === "goal").map(({ text }) => stanceOf(text));
   let room = maxBytes * MODEL_MAX_SHARE;
   return written.filter(({ text }) => {
     const topic = topicOf(text);
     if (byteLength(text) > room || known.some((other) => overlap(topic, other) >= SAME_TOPIC_SHARE)) return false;
-    if (said.some((line) => contradicts(stanceOf(text), stanceOf(line.text)))) return false;
+    const stance = stanceOf(text);
+    if (said.some((earlier) => contradicts(stance, earlier))) return false;
     known.push(topic);
     room -= byteLength(text);
     return true;
@@ -86,7 +87,7 @@ export function renderWithSummaries(
   const unread = events.flatMap((event) => (event.at > latest.worked_at && "text" in event ? event.text : []));
   const later = topicOf(unread.join("\n"));
   const kept = shown.filter(
-    ({ section, text }) => section !== "earlier" || overlap(topicOf(text), later) >= SAME_TOPIC_SHARE,
+    ({ section, text, byUser }) => section !== "earlier" || byUser || overlap(topicOf(text), later) >= SAME_TOPIC_SHARE,
   );
   const written = summaries.flatMap((summary, age) => linesOf(summary, age, events));
   const added = worthAdding(written, kept, maxBytes);

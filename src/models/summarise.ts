@@ -37,13 +37,13 @@ export function dueSession({ db, origin }: Store, now = Date.now()): Promise<Ses
     .leftJoin("summaries", "summaries.session_id", "sessions.id")
     .selectAll("sessions")
     .where("origin", "=", origin)
-    .where("worked_at", ">", now - FRESH_MS)
+    .where("sessions.worked_at", ">", now - FRESH_MS)
     .where("sessions.work", ">=", WORK_MIN_EVENTS)
     .where("outcome", "!=", "question")
     .where((row) => row.or([row("attended", "=", 1), row("files", "!=", "[]")]))
-    .where((row) => row.or([row("ended_at", "is not", null), row("worked_at", "<", now - QUIET_MS)]))
+    .where((row) => row.or([row("ended_at", "is not", null), row("sessions.worked_at", "<", now - QUIET_MS)]))
     .where((row) => row.or([row("tried", "is", null), row("tried", "<", row.ref("sessions.work"))]))
-    .orderBy("worked_at", "desc")
+    .orderBy("sessions.worked_at", "desc")
     .limit(1)
     .executeTakeFirst();
 }
