@@ -79,6 +79,8 @@ function optionFor(key: string, schema: z.ZodType, short: string | undefined): O
   const type = typeOf(schema);
   const flags = `${short ? `-${short}, ` : ""}--${key.replaceAll("_", "-")}${type === "boolean" ? "" : ` <${type === "number" ? "n" : "value"}>`}`;
   const option = new Option(flags, schema.description);
+  // `--no-llm` sets `no_llm`, and is not the negation of some `llm`.
+  option.negate = false;
   if (type === "enum") return option.choices([...(bare(schema)._zod.values ?? [])].map(String));
   if (type === "number") return option.argParser(Number);
   return type === "array" ? option.argParser((value, earlier: string[] = []) => [...earlier, value]) : option;
