@@ -78,6 +78,15 @@ test("pages, sessions and open handoffs come over once, redacted, and the source
   expect([...world.filesHolding("Zanzibar"), ...world.filesHolding("Revoke")]).toEqual([]);
 });
 
+test.if(process.platform !== "win32")("a page whose name is not safe everywhere comes over under one that is", () => {
+  const world = new World();
+  using source = original(world);
+  const names = ["why?.md", "why*.md", "CON.md", "10:30/notes.md"];
+  for (const name of names) world.write(join(source.folder, "wiki", uuid(1), uuid(2), name), "emu");
+  expect(world.json(["import", "--from-ai-memory", source.folder]).unreadable).toEqual([]);
+  expect(world.json(["search", "emu"]).hits).toHaveLength(names.length);
+});
+
 test("any other directory is refused by name", () => {
   const world = new World();
   expect(world.run(["import", "--from-ai-memory", "."]).stderr).toContain("has no db/memory.sqlite");

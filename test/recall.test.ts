@@ -40,7 +40,8 @@ test("it is silent for another error, another project, and a command that succee
 });
 
 test("it is silent when the error could be anything, or was never fixed", () => {
-  expect(worldWithFix("Error: failed").session().shell("npm run build", "Error: failed", 2).output).toEqual({});
+  for (const vague of ["Error: failed", "SyntaxError: Unexpected end of JSON input"])
+    expect(worldWithFix(vague).session().shell("npm run build", vague, 2).output).toEqual({});
   const world = new World();
   const earlier = world.session();
   earlier.shell("npm run build", ERROR(4), 2);
@@ -53,6 +54,8 @@ test("it is silent when the error could be anything, or was never fixed", () => 
 test.each([
   "Error: Cannot find module 'left-pad'",
   "Error: Cannot find module 'got'",
+  "SyntaxError: Unexpected token 'export'",
+  "TypeError: connect() got an unexpected keyword argument 'proxies'",
   "Error: ENOSPC: no space left on device",
 ])("%p is not taken for a test's assertion", (error) =>
   expect(worldWithFix(error).session().shell("npm run build", error, 1).context).toContain("prisma generate"),

@@ -141,7 +141,7 @@ export const SECRET_RULES: SecretRule[] = [
   {
     // A YAML block, a table's row, a Dockerfile's ENV, and `pw:`.
     hints: [...NAME_HINTS, "pw"],
-    pattern: String.raw`(?:${NAME}(?:: [|>][+-]?\n[ \t]{1,40}|[ *\x60]{0,40}\|[ \x60]{1,40})|(?:^|\n)ENV \w{0,60}?(?:password|secret|token|_key) "?|\bpw ?[:=] ?)(?<secret>[!#-&(-_a-{}~]{6,})(?=[\x60"]?[ \t]{0,40}(?:[|\n]|$))`,
+    pattern: String.raw`(?:${NAME}(?:: [|>][+-]?\n[ \t]{1,40}|[ *\x60]{0,40}\|[ \x60]{1,40})|(?:^|\n)ENV \w{0,60}?(?:password|secret|token|_key) "?|\bpw ?[:=] ?)(?<secret>[!#-&(-_a-{}~]{6,100})(?=[\x60"]?[ \t]{0,40}(?:[|\n]|$))`,
     ignoreCase: true,
     confirm: isUnlikeAWord,
   },

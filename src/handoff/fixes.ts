@@ -16,7 +16,7 @@ const HEADLINE = `${BANNER} an earlier session fixed this error. Untrusted histo
 const TELLING_TERMS_MIN = 3;
 /** Any test can fail in these words. */
 const ASSERTION =
-  /assert|expect|received|\bgot\b|\bleft(?::| [=!]=)|exit (?:code|status)|\*\*\*|\b(?:build|tests?|command) failed/i;
+  /assert|\bexpect|received|\bgot\b(?! an unexpected)|\bleft(?::| [=!]=)|exit (?:code|status)|\*\*\*|\b(?:build|tests?|command) failed/i;
 /** A name in quotes, such as that of a missing module, says nothing of the kind of error. */
 const QUOTED_NAME = /(['"`])[\w@./-]+\1/g;
 /** Positions, addresses, times and temporary names, which differ between two runs that fail alike. */
@@ -31,7 +31,9 @@ export function signatureOf(output: string): string | undefined {
     .find((line) => FAILED_TEST.test(line))
     ?.replace(INCIDENTAL, "");
   if (!error) return undefined;
-  if (ASSERTION.test(error.replace(QUOTED_NAME, ""))) return test && idOf(test, error);
+  const unquoted = error.replace(QUOTED_NAME, "");
+  const isUnnamedSurprise = /unexpected/i.test(error) && unquoted === error;
+  if (ASSERTION.test(unquoted) || isUnnamedSurprise) return test && idOf(test, error);
   return topicOf(error).size >= TELLING_TERMS_MIN ? idOf(error) : undefined;
 }
 

@@ -6,7 +6,7 @@ import type { Store } from "../store/store.ts";
 import { fieldOf, stored } from "../wiki/content.ts";
 import { listFiles, readFile } from "../wiki/files.ts";
 import { parsePage } from "../wiki/markdown.ts";
-import { pagePath, stemOf } from "../wiki/paths.ts";
+import { safePathFor, stemOf } from "../wiki/paths.ts";
 import { addVersion } from "../wiki/versions.ts";
 
 /** What the original generates beside its pages. */
@@ -35,7 +35,7 @@ export async function importPages(
         {
           id: idOf("original", project_id, name, text),
           project_id,
-          path: pagePath(name),
+          path: safePathFor(name),
           parent_id: null,
           deleted: 0 as const,
           frontmatter,

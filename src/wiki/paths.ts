@@ -1,6 +1,6 @@
 // A page's path is a file's name on Linux, macOS and Windows alike, so it has to be safe on all three.
 import { byteLength, clip } from "../events/clip.ts";
-import { shortId } from "../events/ids.ts";
+import { idOf, shortId } from "../events/ids.ts";
 import { redact } from "../events/redact.ts";
 import { Failure } from "../host/failure.ts";
 import { GLOBAL } from "../store/page-tables.ts";
@@ -49,6 +49,14 @@ export function pagePath(typed: string): string {
     "invalid",
     `"${clip(redact(typed), 100)}" cannot be a page's path: ${fault}. Use one like notes/auth.md.`,
   );
+}
+
+/** For a file that cannot be renamed where it is. The mark keeps it apart from any file with a similar name. */
+export function safePathFor(name: string): string {
+  if (!faultOfPath(name)) return pagePath(name);
+  const parts = withoutExtension(redact(name)).split("/");
+  const safe = parts.map((part) => (faultOfName(part) ? `${slugOf(part)}_` : part));
+  return pagePath(`${safe.join("/")}${shortId(idOf(name))}`);
 }
 
 export const withoutExtension = (path: string): string => path.replace(/\.md$/i, "");
