@@ -14,6 +14,8 @@ const FLAGS = [
   // The working directory is the user's repository, and a bunfig.toml there could run code.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
+  // Nothing is ever installed at run time. And only with some such flag does Bun start in a deleted directory.
+  "--compile-exec-argv=--no-install",
 ];
 
 const [outfile = "dist/ai-memory", ...extraFlags] = process.argv.slice(2);

@@ -10,21 +10,25 @@ const manual = readFileSync(join(ROOT, "docs/configuration.md"), "utf8").replace
 
 test("docs/configuration.md lists every setting as it is defined", () => {
   const rows = Object.entries(SETTINGS).map(
-    ([key, { fallback, expected, about }]) => `| \`${key}\` | \`${JSON.stringify(fallback)}\` | ${expected} | ${about} |`,
+    ([key, { fallback, expected, about }]) =>
+      `| \`${key}\` | \`${JSON.stringify(fallback)}\` | ${expected} | ${about} |`,
   );
   expect(manual.match(/^\| `[a-z_.]+` \| `.*/gm)).toEqual(rows);
 });
 
 test("docs/configuration.md lists every variable of ours that the source reads", () => {
   const files = [...new Bun.Glob("src/**/*.{ts,tsx}").scanSync(ROOT)];
-  const named = files.flatMap((file) => readFileSync(join(ROOT, file), "utf8").match(/\bAI_MEMORY_\w+|\b[A-Z]+_API_KEY/g) ?? []);
+  const named = files.flatMap(
+    (file) => readFileSync(join(ROOT, file), "utf8").match(/\bAI_MEMORY_\w+|\b[A-Z]+_API_KEY/g) ?? [],
+  );
   const ofSettings = Object.keys(SETTINGS).map(variableOf);
   expect(named.filter((name) => !ofSettings.includes(name) && !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
 test("set changes one value of a file as Windows saves it, and get says where each value comes from", () => {
   const world = new World();
-  const before = "\ufeff# mine\r\nLLM-Provider = 'copilot'  # was free\r\n\r\n# briefs\r\n[handoff]\r\nmax_bytes = 4000\r\n";
+  const before =
+    "\ufeff# mine\r\nLLM-Provider = 'copilot'  # was free\r\n\r\n# briefs\r\n[handoff]\r\nmax_bytes = 4000\r\n";
   const file = world.write(join(world.dataDir, "config.toml"), before);
   expect(world.run(["status"]).stderr).toContain("must be one of off, anthropic");
   world.ok(["config", "set", "llm_provider", "Google"]);
@@ -32,7 +36,9 @@ test("set changes one value of a file as Windows saves it, and get says where ea
   expect(readFileSync(file, "utf8")).toBe(before.replace("'copilot'", '"gemini"').replace("4000", "6000"));
   expect(world.ok(["config", "get", "llm_provider"])).toBe("gemini\n");
   const listed = world.ok(["config", "get"], { env: { AI_MEMORY_LLM_MODEL: "small" } });
-  expect(listed).toMatch(/llm_provider +"gemini" +config.toml\nllm_model +"small" +AI_MEMORY_LLM_MODEL\nllm_base_url +"" +default/);
+  expect(listed).toMatch(
+    /llm_provider +"gemini" +config.toml\nllm_model +"small" +AI_MEMORY_LLM_MODEL\nllm_base_url +"" +default/,
+  );
   world.ok(["config", "unset", "llm_provider"]);
   expect(readFileSync(file, "utf8")).toStartWith("\ufeff# mine\r\n# was free\r\n");
 });

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { FENCE_END, FENCE_START } from "../src/events/fence.ts";
-import { World } from "./support/world.ts";
+import { EXECUTABLE, World } from "./support/world.ts";
 
 const hook = (event: string, agent = "claude-code") => ["hook", "--event", event, "--agent", agent];
 
@@ -158,6 +158,15 @@ test("a data directory of the Rust ai-memory is never written to", () => {
   expect(world.run(hook("user-prompt-submit"), { env, input: '{"prompt":"hi"}' }).stderr).toContain("Rust ai-memory");
   expect(world.run(["status"], { env }).code).toBe(1);
   expect(readdirSync(env.AI_MEMORY_DATA_DIR)).toEqual(["db"]);
+});
+
+test.skipIf(process.platform === "win32")("a hook whose own directory has been deleted still records", () => {
+  const world = new World();
+  const stdin = Buffer.from(world.session().payload({ prompt: "Hello." }));
+  const script = ["sh", "-c", 'rmdir "$PWD" && exec "$@"', "sh", EXECUTABLE, ...hook("user-prompt-submit")];
+  const { exitCode, stdout } = Bun.spawnSync(script, { cwd: world.folder("gone"), env: world.env, stdin });
+  expect([exitCode, stdout.toString().trim()]).toEqual([0, "{}"]);
+  expect(world.json(["status"]).counts.observations).toBe(1);
 });
 
 test("the demo prints Codex's brief, ends on the setup command, and leaves nothing behind", () => {

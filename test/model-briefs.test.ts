@@ -50,13 +50,19 @@ describe("a summary", () => {
       world.ok(["config", "set", `llm_${key}`, value]);
     }
     world.work().end();
-    await until(() => world.calls.length > 0, () => "the call");
+    await until(
+      () => world.calls.length > 0,
+      () => "the call",
+    );
     const next = world.session("codex");
     expect(next.start().context).toContain("Add refresh tokens");
     world.ok(["remember", "Tabs, never spaces."]);
     next.end();
     gate.resolve(SUMMARY);
-    await until(() => world.sql("select * from summaries").length > 0, () => "the summary");
+    await until(
+      () => world.sql("select * from summaries").length > 0,
+      () => "the summary",
+    );
     expect(world.session("codex").start().context).toContain(LEARNED);
     expect(world.calls).toHaveLength(1);
   });
@@ -108,7 +114,9 @@ describe("a summary", () => {
     for (let turn = 0; turn < 5; turn++) session.shell(`make part${turn} ${"FLAG=on ".repeat(150)}`, "error: no", 2);
     session.end();
     world.answer = ({ raw }) =>
-      raw.length > 5000 ? refusal(400, "This model's maximum context length is 2048 tokens.") : saying(["next", "Revoke on logout."]);
+      raw.length > 5000
+        ? refusal(400, "This model's maximum context length is 2048 tokens.")
+        : saying(["next", "Revoke on logout."]);
     await world.printed(["fold"]);
     expect(world.calls.length).toBeGreaterThan(1);
     expect(world.calls.at(-1)?.raw).toContain("Don't use Redis");
@@ -154,7 +162,11 @@ describe("spending", () => {
     world.write(".env", "AI_MEMORY_LLM_PROVIDER=claude-cli\n");
     world.write("README.md", "A shop.");
     world.settings = {};
-    Object.assign(world.env, { PATH: `${world.home}/bin:${world.env.PATH}`, OPENAI_API_KEY: KEY, ANTHROPIC_API_KEY: KEY });
+    Object.assign(world.env, {
+      PATH: `${world.home}/bin:${world.env.PATH}`,
+      OPENAI_API_KEY: KEY,
+      ANTHROPIC_API_KEY: KEY,
+    });
     for (const name of ["OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "HTTPS_PROXY"]) world.env[name] = world.url;
     for (const role of ["LLM", "EMBEDDING"]) world.env[`AI_MEMORY_${role}_BASE_URL`] = world.url;
     world.work().end();
@@ -166,7 +178,12 @@ describe("spending", () => {
 
   test("calls stop at the daily budget, one at a time, however many folds race", async () => {
     using world = new ModelWorld();
-    for (const goal of ["Add a logout route.", "Rename the billing table.", "Speed up the import.", "Fix the footer."]) {
+    for (const goal of [
+      "Add a logout route.",
+      "Rename the billing table.",
+      "Speed up the import.",
+      "Fix the footer.",
+    ]) {
       world.work(goal).end();
     }
     let [running, most] = [0, 0];

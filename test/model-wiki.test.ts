@@ -90,7 +90,8 @@ describe("bootstrap", () => {
     using world = seeded();
     const { body } = world.json(["bootstrap"]);
     expect(body).toStartWith("## What it is\nSells teapots online. use [REDACTED]");
-    for (const fact of ["- `make serve`\n\n", "`docs/決済.md`: 支払いはStripe", "Open the shop"]) expect(body).toContain(fact);
+    for (const fact of ["- `make serve`\n\n", "`docs/決済.md`: 支払いはStripe", "Open the shop"])
+      expect(body).toContain(fact);
     expect(body).not.toContain("hidden");
     expect(world.json(["search", "teapots"]).hits[0].path).toBe("bootstrap.md");
     expect(world.run(["bootstrap"]).stderr).toContain("--force");
@@ -101,7 +102,11 @@ describe("bootstrap", () => {
     using world = seeded();
     world.answer = () => saying(["procedure", "Start it with `make serve`."], ["procedure", "Then `make destroy`."]);
     const { body, written_by } = await world.result(["bootstrap"]);
-    expect([written_by, body.split("\n")[1], body.includes("destroy")]).toEqual(["model", "- Start it with `make serve`.", false]);
+    expect([written_by, body.split("\n")[1], body.includes("destroy")]).toEqual([
+      "model",
+      "- Start it with `make serve`.",
+      false,
+    ]);
     expect(world.calls[0]?.raw).not.toMatch(new RegExp(`hidden|${SECRETS[0].secret}`));
     writePage(world, "bootstrap.md", "Mine.");
     expect((await world.use(["bootstrap", "--force"])).stderr).toContain("was left so");
@@ -129,7 +134,10 @@ describe("with embeddings", () => {
     using world = paged(provider);
     world.settings.AI_MEMORY_EMBEDDING_DIM = "4";
     await world.printed(["fold"]);
-    expect(await found(world, `login Tuesdays ${SECRETS[0].text}`)).toEqual({ paths: ["auth.md", "ops.md"], warning: "" });
+    expect(await found(world, `login Tuesdays ${SECRETS[0].text}`)).toEqual({
+      paths: ["auth.md", "ops.md"],
+      warning: "",
+    });
     expect(await found(world, "theme")).toEqual({ paths: [], warning: "" });
     for (const { headers, raw } of world.calls) {
       expect(headers.get(header)).toContain(KEY);
@@ -157,7 +165,9 @@ describe("with embeddings", () => {
     world.answer = () => (world.calls.length === 2 ? refusal(503, "Overloaded") : undefined);
     expect((await world.use(["embed"])).stderr).toMatch(/Embedded 32 of 40\n.*Stopped at 32 of 40/);
     expect(await world.result(["embed"])).toMatchObject({ embedded: 8, remaining: 0 });
-    expect(world.sql("select distinct model, size from page_vectors")).toEqual([{ model: "openai-compat/local", size: 4 }]);
+    expect(world.sql("select distinct model, size from page_vectors")).toEqual([
+      { model: "openai-compat/local", size: 4 },
+    ]);
     const other = { AI_MEMORY_EMBEDDING_MODEL: "other" };
     expect(await found(world, "login", other)).toEqual({ paths: [], warning: expect.stringContaining(": 40.") });
     expect(await world.result(["embed"], other)).toMatchObject({ embedded: 40 });

@@ -57,7 +57,9 @@ function linesOf({ worked_at, statements }: Summary, age: number, events: readon
 /** Those that add something and go against nothing that the user said, within their share of the brief. */
 function worthAdding(written: Line[], kept: Line[], maxBytes: number): Line[] {
   const known = kept.map(({ text }) => topicOf(text));
-  const said = kept.filter(({ section, byUser }) => byUser || section === "user" || section === "goal").map(({ text }) => stanceOf(text));
+  const said = kept
+    .filter(({ section, byUser }) => byUser || section === "user" || section === "goal")
+    .map(({ text }) => stanceOf(text));
   let room = maxBytes * MODEL_MAX_SHARE;
   return written.filter(({ text }) => {
     const topic = topicOf(text);
