@@ -43,7 +43,7 @@ async function untimedRoutes(lines: string[]): Promise<string[]> {
 export async function untimed(rows: Row[]): Promise<string[]> {
   const lines = rows.flatMap(({ covers = [] }) => covers);
   return [
-    ...untimedCommands(await buildProgram(), lines),
+    ...untimedCommands(buildProgram(), lines),
     ...TOOLS.map(({ name }) => name).filter((name) => !lines.includes(name)),
     ...(await untimedRoutes(lines)),
   ];

@@ -34,9 +34,9 @@ async function idleServerBytes(stage: Stage): Promise<number> {
 }
 
 function importedBytesPerSecond(stage: Stage): number {
-  for (let made = 0; made < TRANSCRIPTS_IMPORTED; made++) newTranscript(stage);
+  const files = Array.from({ length: TRANSCRIPTS_IMPORTED }, () => newTranscript(stage));
   const bytes = bytesUnder(stage.transcripts);
-  const { ms } = stage.run(["import", "--all"]);
+  const { ms } = stage.run(["import", ...files]);
   rmSync(stage.transcripts, { recursive: true });
   return bytes / (ms / 1000);
 }

@@ -1,5 +1,5 @@
 // A throwaway home with projects in it, and the executable to run there.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Dice } from "./data/dice.ts";
 import { type Session, transcriptOf } from "./data/session.ts";
@@ -79,24 +79,23 @@ export class Stage {
     return join(this.scratch, this.dice.hex(8));
   }
 
-  transcriptPath({ id }: Pick<Session, "id">): string {
-    return join(this.transcripts, `${id}.jsonl`);
-  }
-
   get transcripts(): string {
     return join(this.home, ".claude/projects/bench");
   }
 
-  writeTranscript(session: Session, endedAt?: number): string {
-    mkdirSync(this.transcripts, { recursive: true });
-    writeFileSync(this.transcriptPath(session), transcriptOf(session, endedAt));
-    return this.transcriptPath(session);
+  writeTranscript(session: Session, endedAt = Date.now(), folder = this.transcripts): string {
+    const path = join(folder, `${session.id}.jsonl`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path, transcriptOf(session, endedAt));
+    utimesSync(path, new Date(endedAt), new Date(endedAt));
+    return path;
   }
 
   /** A hook exits 0 whatever happens, so one that has gone wrong shows only in `status`. */
   hook(session: Pick<Session, "id" | "cwd">, event: string, fields: object = {}): Ran {
     const { id, cwd } = session;
-    const input = JSON.stringify({ session_id: id, cwd, transcript_path: this.transcriptPath(session), ...fields });
+    const transcript_path = join(this.transcripts, `${id}.jsonl`);
+    const input = JSON.stringify({ session_id: id, cwd, transcript_path, ...fields });
     return this.run(["hook", "--event", event, "--agent", "claude-code"], { cwd, input });
   }
 

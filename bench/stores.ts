@@ -22,6 +22,8 @@ const CACHE = join(tmpdir(), "ai-memory-bench");
 /** Rows that leave work to hand over each have a project of their own. */
 const PROJECTS_FOR_ROWS = 5;
 const HISTORY_MS = 300 * DAY_MS;
+/** Claude Code deletes older transcripts. */
+const TRANSCRIPTS_KEPT_MS = 30 * DAY_MS;
 const SESSIONS_PER_IMPORT = 500;
 /** Prompts and replies come on top of the calls. */
 const EVENTS_PER_CALL = 1.33;
@@ -50,10 +52,12 @@ function fillStore(stage: Stage, size: Size): void {
     const cwd = made <= projects ? stage.project(made - 1) : dice.favour(roots.slice(0, projects));
     const session = makeSession(dice, cwd, { calls, turns: calls ? undefined : 1, fileLines: 1 });
     if (size === "new" && made > events - sessions) session.steps.pop();
-    stage.writeTranscript(session, Date.now() - HISTORY_MS * (1 - made / sessions));
+    const ageMs = HISTORY_MS * (1 - made / sessions);
+    const folder = ageMs < TRANSCRIPTS_KEPT_MS ? join(stage.transcripts, "../kept") : stage.transcripts;
+    stage.writeTranscript(session, Date.now() - ageMs, folder);
     if (made % SESSIONS_PER_IMPORT > 0 && made < sessions) continue;
     stage.run(["import", "--all"]);
-    rmSync(stage.transcripts, { recursive: true });
+    rmSync(stage.transcripts, { recursive: true, force: true });
     console.error(`Generating the ${size} store: ${made} of ${sessions} sessions`);
   }
   stage.run(["write-page", "--path", PAGE, "--body", say(dice, "en", "answer", 12)]);

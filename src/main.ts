@@ -12,4 +12,4 @@ const hook = hookArguments(args);
 const stdio = !hook && /^serve\n--transport\nstdio(?:\n--data-dir\n(.+))?$/.exec(args.join("\n"));
 if (hook) await (await import("./hook/run.ts")).runHook(hook);
 else if (stdio) (await import("./mcp/stdio.ts")).serveOverStdio(currentHost(stdio[1]));
-else await (await import("./cli/program.ts")).runCli(args);
+else await (await import("./cli/run.ts")).runCli(args);

@@ -106,7 +106,7 @@ function rowsOf(step: Step): object[] {
   ];
 }
 
-export function transcriptOf({ id, cwd, steps }: Session, endedAt = Date.now()): string {
+export function transcriptOf({ id, cwd, steps }: Session, endedAt: number): string {
   const rows = steps.flatMap(rowsOf);
   const uuid = (index: number): string => id.slice(0, -6) + String(index).padStart(6, "0");
   const common = { isSidechain: false, userType: "external", cwd, sessionId: id, gitBranch: "main", entrypoint: "cli" };

@@ -53,12 +53,20 @@ const inReadingOrder = (found: Found[]): Found[] =>
       Number(a.delegated) - Number(b.delegated) || Number(a.isFork) - Number(b.isFork) || a.createdAt - b.createdAt,
   );
 
-/** Every transcript in the agents' own folders that has changed since `since`. */
-export async function discoverTranscripts(host: Host, since = 0): Promise<Found[]> {
+export interface Sought {
+  /** Only those that have changed since then. */
+  since?: number;
+  /** Chooses which files are opened at all. */
+  among?(paths: string[]): Promise<string[]>;
+}
+
+/** The transcripts in the agents' own folders. */
+export async function discoverTranscripts(host: Host, { since = 0, among }: Sought = {}): Promise<Found[]> {
   const found: Found[] = [];
   for (const source of await sources()) {
     for (const cwd of source.format.folders(host).filter((folder) => existsSync(folder))) {
-      for (const path of new Bun.Glob(source.format.glob).scanSync({ cwd, absolute: true })) {
+      const paths = [...new Bun.Glob(source.format.glob).scanSync({ cwd, absolute: true })];
+      for (const path of (await among?.(paths)) ?? paths) {
         try {
           // One that names no directory would be filed under whichever we happen to be in.
           found.push(...describeFile(path, [source], since).filter((transcript) => transcript.cwd));

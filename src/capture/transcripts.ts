@@ -9,7 +9,7 @@ import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
 import { appendEvents, type EventRow, eventRow, RANK } from "../store/append.ts";
 import { sessionById } from "../store/sessions.ts";
-import { type Store, write } from "../store/store.ts";
+import { batches, type Store, write } from "../store/store.ts";
 import { type Gate, gateAt } from "./gate.ts";
 import { ensureSession } from "./sessions.ts";
 import { admitRows } from "./store-gate.ts";
@@ -53,11 +53,12 @@ export async function readTranscript(
   isOverdue: () => boolean = () => false,
 ): Promise<number> {
   const { path, agent } = transcript;
-  const known = await store.db.selectFrom("transcripts").selectAll().where("path", "=", path).executeTakeFirst();
-  const saved: Bookmark | undefined = known?.bookmark ? JSON.parse(known.bookmark) : undefined;
   const format = await agentNamed(agent)?.transcripts?.();
   const stamp = stampOf(path, format);
-  if (!format || !stamp || stamp === saved?.stamp) return 0;
+  if (!format || !stamp) return 0;
+  const known = await store.db.selectFrom("transcripts").selectAll().where("path", "=", path).executeTakeFirst();
+  const saved: Bookmark | undefined = known?.bookmark ? JSON.parse(known.bookmark) : undefined;
+  if (stamp === saved?.stamp) return 0;
 
   const opening = saved?.header.cwd ? saved.header : identify(path, [{ format }])?.header;
   const session = known && (await sessionById(store, known.session_id));
@@ -120,6 +121,19 @@ export async function skippedLines({ db }: Store, path: string): Promise<number>
   return saved?.skipped?.lines ?? 0;
 }
 
+const isReadToEnd = ({ path, bookmark }: { path: string; bookmark: string | null }): boolean =>
+  bookmark?.includes(`"${stampOf(path)}"`) ?? false;
+
+/** Those of these files that hold something new, found without opening any. */
+export async function unreadAmong({ db }: Store, paths: string[]): Promise<string[]> {
+  const unread = new Set(paths);
+  for (const batch of batches(paths)) {
+    const known = await db.selectFrom("transcripts").select(["path", "bookmark"]).where("path", "in", batch).execute();
+    for (const { path } of known.filter(isReadToEnd)) unread.delete(path);
+  }
+  return [...unread];
+}
+
 /** Reads on in the transcripts of these sessions. One that cannot be read holds up no other. */
 export async function catchUp(store: Store, host: Host, sessionIds: string[], isOverdue: () => boolean): Promise<void> {
   if (sessionIds.length === 0) return;
@@ -134,7 +148,7 @@ export async function catchUp(store: Store, host: Host, sessionIds: string[], is
   for (const { path, agent, bookmark } of known) {
     if (isOverdue()) return;
     try {
-      if (!bookmark?.includes(`"${stampOf(path)}"`)) await readTranscript(store, host, { path, agent }, isOverdue);
+      if (!isReadToEnd({ path, bookmark })) await readTranscript(store, host, { path, agent }, isOverdue);
     } catch (error) {
       if (codeOf(error).startsWith("SQLITE_")) throw error;
       logProblem(host, `Could not read ${path}: ${messageOf(error)}`);

@@ -55,7 +55,9 @@ export async function withContext<Result>(
   work: (context: Context) => Promise<Result>,
 ): Promise<Result> {
   const context = await openContext(host, { onlyReads });
+  let hasProgressed = false;
   const progress = (message: string): void => {
+    hasProgressed = true;
     const line = printable(message);
     process.stderr.write(
       process.stderr.isTTY ? `\r\x1b[K${Bun.sliceAnsi(line, 0, (process.stderr.columns || 80) - 1)}\r` : `${line}\n`,
@@ -64,7 +66,7 @@ export async function withContext<Result>(
   try {
     return await work({ ...context, progress, askSecret });
   } finally {
-    if (process.stderr.isTTY) process.stderr.write("\x1b[K");
+    if (hasProgressed && process.stderr.isTTY) process.stderr.write("\x1b[K");
     await context.store.db.destroy();
   }
 }

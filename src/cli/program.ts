@@ -1,9 +1,4 @@
-import { Command } from "commander";
-import { description, version } from "../../package.json";
-import { printable } from "../events/markup.ts";
-import { Failure, messageOf } from "../host/failure.ts";
-import { refreshExecutable } from "../install/executable.ts";
-import { hostOf } from "./command.ts";
+import type { Command } from "commander";
 import { addBackupCommands } from "./commands/backup.ts";
 import { addCaptureCommands } from "./commands/capture.ts";
 import { addHandoffCommands } from "./commands/handoff.ts";
@@ -19,6 +14,7 @@ import { addShellCommands } from "./commands/shell.ts";
 import { addStoreCommands } from "./commands/store.ts";
 import { addTeamCommands } from "./commands/team.ts";
 import { addWikiCommands } from "./commands/wiki.ts";
+import { programWith } from "./root.ts";
 
 /** In the order of `--help`. */
 const GROUPS: Record<string, (program: Command) => void> = {
@@ -38,24 +34,10 @@ const GROUPS: Record<string, (program: Command) => void> = {
   "This machine:": addShellCommands,
 };
 
-export function buildProgram(): Command {
-  const program = new Command("ai-memory")
-    .description(description)
-    .version(version)
-    .option("--data-dir <dir>", "Where memory is kept (also AI_MEMORY_DATA_DIR)")
-    .configureHelp({ showGlobalOptions: true })
-    .hook("preAction", (_, command) => refreshExecutable(hostOf(command)))
-    .showSuggestionAfterError();
-  for (const [heading, addCommands] of Object.entries(GROUPS)) addCommands(program.commandsGroup(heading));
-  return program;
-}
+export const buildProgram = (): Command =>
+  programWith((program) => {
+    for (const [heading, addCommands] of Object.entries(GROUPS)) addCommands(program.commandsGroup(heading));
+  });
 
-export async function runCli(args: string[]): Promise<void> {
-  try {
-    await buildProgram().parseAsync(shieldAgentArguments(args), { from: "user" });
-  } catch (error) {
-    const detail = error instanceof Failure || !process.env.AI_MEMORY_DEBUG ? messageOf(error) : Bun.inspect(error);
-    console.error(printable(`ai-memory: ${detail}`));
-    process.exitCode = 1;
-  }
-}
+export const parseAnyCommand = (args: string[]): Promise<Command> =>
+  buildProgram().parseAsync(shieldAgentArguments(args), { from: "user" });

@@ -5,6 +5,12 @@ const DEADLINE_MS = 700;
 /** A repository's configuration can name programs. None of them may run because we looked at it. */
 const INERT = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false", "protocol.allow=never"];
 
+/** A hook exits without waiting for an answer that it turned out not to need. */
+const running = new Set<Bun.Subprocess>();
+process.once("exit", () => {
+  for (const child of running) child.kill("SIGKILL");
+});
+
 /** What git prints, or nothing when it is missing, fails or is too slow. */
 export async function git(
   host: Host,
@@ -25,6 +31,8 @@ export async function git(
     killSignal: "SIGKILL",
     windowsHide: true,
   });
-  const output = child.stdout.text();
-  return (await child.exited) === 0 ? output : undefined;
+  running.add(child);
+  const [output, code] = [child.stdout.text(), await child.exited];
+  running.delete(child);
+  return code === 0 ? output : undefined;
 }

@@ -73,6 +73,9 @@ function announcement(notes: Note[]): string {
 
 async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs: number): Promise<Injection> {
   const { sessionId, place, at } = arrival;
+  // Most starts get a brief, so git is asked now, and answers while the store is read.
+  const readTree = () => readWorkingTree(host, place).catch(() => undefined);
+  const tree = arrival.events.some(({ kind }) => kind === "start") ? readTree() : undefined;
   const config = await loadConfig(host, (fault) => logProblem(host, messageOf(fault)));
   const isOverdue = (): boolean => performance.now() > deadlineMs;
   await refresh({ host, store, config }, isOverdue);
@@ -95,7 +98,7 @@ async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs:
     now,
     maxBytes: config["handoff.max_bytes"],
     hasModel: config.llm_provider !== "off",
-    tree: () => readWorkingTree(host, place),
+    tree: () => tree ?? readTree(),
   };
   const { text, summary, situation } = await deliver(store, session, occasion, at, { ...around, arbiter });
 

@@ -1,6 +1,7 @@
 // Looking at what would be handed over. None of this claims anything.
 
 import { z } from "zod";
+import { unreadAmong } from "../capture/transcripts.ts";
 import { shortId } from "../events/ids.ts";
 import { claim } from "../handoff/claims.ts";
 import { briefOf, type Surroundings, situationIn } from "../handoff/deliver.ts";
@@ -37,8 +38,9 @@ export async function surroundings(
 async function lookHere(context: Context): Promise<{ here: Workplace; situation: Situation } | undefined> {
   await refresh(context);
   for (const since of [Date.now() - RECENT_MS, 0]) {
-    await readAll({ ...context, progress: undefined }, await discoverHere(context, since));
-    await refresh(context);
+    const found = await discoverHere(context, { since, among: (paths) => unreadAmong(context.store, paths) });
+    await readAll({ ...context, progress: undefined }, found);
+    if (found.length > 0) await refresh(context);
     const here = await currentWorkplace(context);
     const situation = here && (await situationIn(context.store, here.project.id, here.worktree, Date.now()));
     if (here && situation?.threads.length) return { here, situation };

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { describeTranscripts, discoverTranscripts, type Found } from "../capture/discover.ts";
+import { describeTranscripts, discoverTranscripts, type Found, type Sought } from "../capture/discover.ts";
 import { readTranscript, skippedLines, type Transcript } from "../capture/transcripts.ts";
+import { keepOutlines } from "../handoff/outlines.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { messageOf } from "../host/failure.ts";
 import { locate, type Place } from "../projects/locate.ts";
@@ -20,11 +21,11 @@ export interface Imported {
 }
 
 /** The transcripts of sessions that ran in the current directory's project, in any of its worktrees or former places. */
-export async function discoverHere({ host, store }: Context, since?: number): Promise<Found[]> {
+export async function discoverHere({ host, store }: Context, sought?: Sought): Promise<Found[]> {
   const identityOf = async (place: Place) =>
     (await findWorkplace(store, host, place))?.project.id ?? (place.fingerprint || place.path);
   const here = await identityOf((await locate(host, host.cwd)).place);
-  const found = await discoverTranscripts(host, since);
+  const found = await discoverTranscripts(host, sought);
   const ours = new Set<string | undefined>();
   for (const cwd of new Set(found.flatMap((transcript) => transcript.cwd || []))) {
     // Another project's broken marker is not this one's concern.
@@ -70,6 +71,7 @@ export const importTranscripts = operation({
         : discoverHere(context));
     const result = await readAll(context, found);
     await settle(context);
+    await keepOutlines(context.store);
     return result;
   },
 });

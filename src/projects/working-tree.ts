@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
@@ -40,12 +40,18 @@ async function lacking(host: Host, root: string, commits: Pick<Commit, "hash">[]
   };
 }
 
+/** Read at once, so that git is already running while the caller goes on with its own work. */
+function configOf(gitDir: string): string {
+  try {
+    return readFileSync(join(gitDir, "config"), "utf8");
+  } catch {
+    return "";
+  }
+}
+
 /** `git status` runs the clean filters of files that look changed, and a repository can define its own. */
 async function filterOverrides(host: Host, root: string, gitDir: string): Promise<string[]> {
-  const config = await Bun.file(join(gitDir, "config"))
-    .text()
-    .catch(() => "");
-  if (!/filter|include|worktreeconfig/i.test(config)) return [];
+  if (!/filter|include|worktreeconfig/i.test(configOf(gitDir))) return [];
   const listing = await git(host, root, ["config", "--show-scope", "--name-only", "--get-regexp", "^filter\\."]);
   return [...(listing ?? "").matchAll(/^(?:local|worktree)\t(filter\..+)\.\w+$/gm)].flatMap(([, filter]) => [
     `${filter}.clean=`,

@@ -1,6 +1,10 @@
 // A chore is noted in the transaction that makes it necessary and struck off in the one that does it, so none is lost.
+import { sessionById } from "./sessions.ts";
 import { type Store, write } from "./store.ts";
 import { CHORES, type Chore, type Session } from "./tables.ts";
+
+/** A commit costs more than most chores, so they share a transaction until it has lasted this long. */
+const LOCK_HOLD_MS = 30;
 
 export async function addChores({ db }: Store, sessionId: string, kinds: readonly Chore[] = CHORES): Promise<void> {
   await db
@@ -8,6 +12,12 @@ export async function addChores({ db }: Store, sessionId: string, kinds: readonl
     .values(kinds.map((kind) => ({ kind, session_id: sessionId })))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+}
+
+/** The session, unless it is gone or another process has done its chore. */
+async function strikeOff(store: Store, kind: Chore, sessionId: string): Promise<Session | undefined> {
+  const chores = store.db.deleteFrom("chores").where("kind", "=", kind).where("session_id", "=", sessionId);
+  return (await chores.executeTakeFirst()).numDeletedRows > 0 ? sessionById(store, sessionId) : undefined;
 }
 
 /** Does one kind of chore for each session that has it due, oldest first, until `isOverdue` says to do only the `urgent`. */
@@ -27,17 +37,14 @@ export async function doChores(
     .where("kind", "=", kind)
     .orderBy("started_at")
     .execute();
-  for (const { session_id } of due) {
-    if (isOverdue() && !urgent.includes(session_id)) continue;
+  while (due.length > 0) {
     await write(store, async (locked) => {
-      const { db } = locked;
-      const struck = await db
-        .deleteFrom("chores")
-        .where("kind", "=", kind)
-        .where("session_id", "=", session_id)
-        .executeTakeFirst();
-      const session = await db.selectFrom("sessions").selectAll().where("id", "=", session_id).executeTakeFirst();
-      if (struck.numDeletedRows > 0 && session) await chore(locked, session);
+      const until = performance.now() + LOCK_HOLD_MS;
+      for (let next = due.shift(); next; next = performance.now() < until ? due.shift() : undefined) {
+        const id = next.session_id;
+        const session = (!isOverdue() || urgent.includes(id)) && (await strikeOff(locked, kind, id));
+        if (session) await chore(locked, session);
+      }
     });
     // SQLite never gives way to the event loop by itself, and a server has requests to answer meanwhile.
     await new Promise(setImmediate);

@@ -1,11 +1,10 @@
 // A token is 256 random bits, so one fast hash keeps it safe. Only the owner's is kept in the clear, in their own files.
-import { randomBytes } from "node:crypto";
 import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dataPath } from "../host/data-dir.ts";
 import { codeOf, Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 
-export const newToken = (): string => `aim_${randomBytes(32).toString("hex")}`;
+export const newToken = (): string => `aim_${crypto.getRandomValues(new Uint8Array(32)).toHex()}`;
 
 export const hashOf = (token: string): string => Bun.SHA256.hash(token, "hex");
 

@@ -5,7 +5,6 @@ import { cancelHandoff, listHandoffs, printHandoff, shareHandoff, showHandoff } 
 import { forget, listNotes, remember } from "../../operations/notes.ts";
 import { isUser } from "../../store/authors.ts";
 import { addCommand, print } from "../command.ts";
-import { runDemo } from "../demo.ts";
 import { columns } from "../format.ts";
 
 const NO_WORK = "There is no work to hand over in this directory.";
@@ -65,5 +64,5 @@ export function addHandoffCommands(program: Command): void {
   program
     .command("demo")
     .description("Watch a handoff from Claude Code to Codex, in a throwaway directory")
-    .action(() => runDemo(print));
+    .action(async () => (await import("../demo.ts")).runDemo(print));
 }

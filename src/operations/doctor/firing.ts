@@ -40,7 +40,7 @@ export async function checkFiring(
   const since = Math.max(lastHeardAt, installedAt ?? 0) || Date.now();
 
   let missed = 0;
-  for (const { agent, path, cwd, delegated, createdAt } of await discoverTranscripts(host, since)) {
+  for (const { agent, path, cwd, delegated, createdAt } of await discoverTranscripts(host, { since })) {
     if (agent !== id || delegated || createdAt <= since || !cwd || heard.some((row) => row.path === path)) continue;
     if ((await gateAt(host, cwd).catch(() => undefined))?.isOpen) missed++;
   }

@@ -45,7 +45,7 @@ async function rebuild(context: Context): Promise<void> {
   const { host, store } = context;
   await refresh(context);
   // Sessions from before ai-memory was here were never ours, unless they were imported.
-  const found = await discoverTranscripts(host, statSync(host.dataDir).birthtimeMs);
+  const found = await discoverTranscripts(host, { since: statSync(host.dataDir).birthtimeMs });
   const known = await store.db.selectFrom("transcripts").select(["path", "agent"]).execute();
   await readAll(context, [...found, ...known]);
   await adoptWikiFolders(context);
