@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { outlineOf } from "../src/brief/outline.ts";
 import { render } from "../src/brief/render.ts";
 import { FENCE_END } from "../src/events/fence.ts";
@@ -176,6 +177,20 @@ describe("spending", () => {
     expect(await Bun.file(`${world.home}/started`).exists()).toBe(false);
   });
 
+  test("no file imports the models or their libraries before they are needed", () => {
+    const files = [...new Bun.Glob("src/**/*.{ts,tsx}").scanSync({ cwd: `${import.meta.dir}/..`, absolute: true })];
+    const lazy = /\/src\/(?:models\/|operations\/models\/background)|@ai-sdk/;
+    const eager = files
+      .filter((file) => !lazy.test(file))
+      .flatMap((file) =>
+        new Bun.Transpiler({ loader: file.endsWith("x") ? "tsx" : "ts" })
+          .scanImports(readFileSync(file))
+          .filter(({ kind, path }) => kind === "import-statement" && lazy.test(join(file, "..", path)))
+          .map(({ path }) => `${file}: ${path}`),
+      );
+    expect(eager).toEqual([]);
+  });
+
   test("calls stop at the daily budget, one at a time, however many folds race", async () => {
     using world = new ModelWorld();
     for (const goal of [
@@ -197,7 +212,10 @@ describe("spending", () => {
     const budget = { AI_MEMORY_LLM_DAILY_TOKENS: "2900", AI_MEMORY_CONSOLIDATION__MAX_OUTPUT_TOKENS: "500" };
     await Promise.all(Array.from({ length: 5 }, () => world.printed(["fold"], budget)));
     expect([world.calls.length, most]).toEqual([2, 1]);
-    expect(await llmIn(world, budget)).toMatchObject({ tokens_today: 2000, daily_tokens: 2900 });
+    expect(await llmIn(world, budget)).toMatchObject({
+      tokens_today: 2000,
+      problem: expect.stringContaining("budget"),
+    });
     expect((await world.use(["llm-test"], { AI_MEMORY_LLM_DAILY_TOKENS: "2900" })).stderr).toContain("budget of 2900");
     expect(await briefIn(world)).toContain("Fix the footer.");
 
@@ -279,6 +297,7 @@ test("at any size, a model's lines leave the user's words, the goal and the stat
     for (const heading of ["Goal", "The user said", "Tried and failed", "State", "The agent's last words", "Next"]) {
       expect(section(merged, heading)).toEqual(section(plain, heading));
     }
+    expect(merged.match(/Never let \w+/g)).toEqual(plain.match(/Never let \w+/g));
     if (merged.includes("zebras")) improved++;
   }
   expect(improved).toBeGreaterThan(30);

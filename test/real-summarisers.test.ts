@@ -3,7 +3,7 @@ import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { isolatedTest } from "./rig/isolation.ts";
 import { NEVER } from "./rig/model.ts";
-import { executableOf } from "./rig/recipes.ts";
+import { executableOf, RECIPES } from "./rig/recipes.ts";
 import { Rig } from "./rig/rig.ts";
 import { until } from "./rig/until.ts";
 
@@ -55,14 +55,23 @@ for (const [agent, program] of [
       );
 
       const [request = "", ...more] = [...requests, ...rig.model.requests];
-      if (process.env.RIG_KEEP) await Bun.write(`/tmp/models-${program}.json`, request);
       expect(more).toEqual([]);
       expect(request).toContain("Add refresh tokens");
-      expect(request).not.toMatch(/Nobody may read|memory_query|exec_command|"Bash"/);
+      expect(request).not.toMatch(/Nobody may read|memory_query|spawn_agent|"Bash"/);
       expect(status().counts.sessions).toBe(1);
       expect([".claude/projects", ".codex/sessions"].filter((folder) => existsSync(join(rig.home, folder)))).toEqual(
         [],
       );
+
+      const steps = [RECIPES[agent].shell(`cat ${diary}`), RECIPES[agent].write(join(rig.root, "made"), "x")];
+      rig.model.play(steps);
+      rig.model.aside = (body) => {
+        requests.push(body);
+        return steps.shift() ?? { text: "Done." };
+      };
+      expect(await rig.start(agent, ["llm-test"], EXECUTABLE).stdout.text()).toContain("Done.");
+      expect([...requests, ...rig.model.requests].join()).not.toContain("Nobody may read");
+      expect(existsSync(join(rig.root, "made"))).toBe(false);
 
       rig.model.play([NEVER]);
       rig.model.aside = () => NEVER;

@@ -5,7 +5,7 @@ export interface Headless {
   program: string;
   /** What the agent adds to every request. */
   overheadTokens: number;
-  /** `instructionsFile` is in the agent's empty working directory. The question goes to its stdin. */
+  /** `input` goes to its stdin, where other users of the machine cannot see it. */
   start(run: { host: Host; model: string; instructionsFile: string; text: string; maxOutputTokens: number }): {
     args: string[];
     env?: Record<string, string | undefined>;

@@ -1,5 +1,5 @@
-// Adds what a model wrote to a brief. It can take the place of the agent's reports from turns that it has read,
-// and of nothing else.
+// Adds what a model wrote to a brief. It can take the place of what the agent said along the way, in turns that the
+// model has read, and of nothing else.
 
 import { contradicts, stanceOf } from "../brief/contradiction.ts";
 import type { Line, Section } from "../brief/line.ts";

@@ -47,20 +47,18 @@ const unsent = (reason: string): ModelFault => new ModelFault(reason, { isFree: 
 async function admit({ store, config }: Caller, endpoint: Endpoint, call: Manner & { estimatedTokens: number }) {
   const { role } = endpoint;
   if (store.isSnapshot) throw unsent("The data directory is read-only, so spending cannot be counted.");
-  const lack = lackOf(endpoint);
-  if (lack) {
-    // One agent's environment may lack the key that another's has.
-    await noteOutcome(store, endpoint, { reason: lack, restMs: 0 });
-    throw unsent(lack);
-  }
   const { reason, restsUntil = 0 } = (await healthOf(store, endpoint)) ?? {};
   if (restsUntil > Date.now() && !call.isDemanded) {
     throw unsent(`${reason} It is tried again in ${duration(restsUntil - Date.now())}.`);
   }
+  const lack = lackOf(endpoint);
   const budget = config[`${role}_daily_tokens`];
-  const charge = await reserve(store, role, call.estimatedTokens, budget);
-  if (!charge) throw unsent(`Today's budget of ${budget} tokens (${role}_daily_tokens) has no room for this call.`);
-  return charge;
+  const charge = lack ? undefined : await reserve(store, role, call.estimatedTokens, budget);
+  if (charge) return charge;
+  const obstacle = lack ?? `The day's budget of ${budget} tokens (${role}_daily_tokens) had no room for the call.`;
+  // No rest: another agent's environment may have the key, and a smaller call may fit.
+  await noteOutcome(store, endpoint, { reason: obstacle, restMs: 0 });
+  throw unsent(obstacle);
 }
 
 async function sendInTime<Raw>({ provider }: Endpoint, { send, timeoutMs }: Call<Raw, unknown>): Promise<Spent<Raw>> {

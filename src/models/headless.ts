@@ -10,7 +10,6 @@ import type { Question, Spent } from "./call.ts";
 import { ModelFault, saysTooLong } from "./fault.ts";
 
 const OUTPUT_MAX_BYTES = 4 * 1024 * 1024;
-const INSTRUCTIONS_FILE = "instructions.md";
 
 export const AGENTS = { "claude-cli": claude, "codex-cli": codex };
 
@@ -33,10 +32,11 @@ export async function askAgent(
 ): Promise<Spent<string>> {
   const program = Bun.which(agent.program, { PATH: host.env.PATH ?? host.env.Path ?? "" });
   if (!program) throw new ModelFault(`\`${agent.program}\` is not on PATH.`, { isFree: true });
-  const { args, env, input } = agent.start({ host, model, instructionsFile: INSTRUCTIONS_FILE, text, maxOutputTokens });
   const folder = mkdtempSync(join(tmpdir(), "ai-memory-model-"));
   try {
-    writeFileSync(join(folder, INSTRUCTIONS_FILE), instructions);
+    const instructionsFile = join(folder, "instructions.md");
+    writeFileSync(instructionsFile, instructions);
+    const { args, env, input } = agent.start({ host, model, instructionsFile, text, maxOutputTokens });
     const child = Bun.spawn([program, ...args], {
       cwd: folder,
       // Should an administrator's hooks run all the same, the fold that they start asks no model.
@@ -53,7 +53,7 @@ export async function askAgent(
     deadline.removeEventListener("abort", end);
     const { text: result, tokens, error } = agent.read(stdout);
     if (status === 0 && result !== undefined && !error) return { result, tokens };
-    const detail = error ?? stderr.trim().split("\n").at(-1) ?? "";
+    const detail = error ?? stderr.trim().split("\n").slice(-2).join(" ");
     throw new ModelFault(`\`${agent.program}\` gave no answer (exit ${status}).`, {
       detail,
       isFree: tokens === 0,

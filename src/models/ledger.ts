@@ -36,8 +36,6 @@ export async function reserve({ db }: Store, role: Role, tokens: number, budget:
 }
 
 export interface Health {
-  /** Of the settings that it was learnt with. A change of provider, model or address starts afresh. */
-  settings: string;
   at: number;
   failures: number;
   reason?: string;
@@ -45,25 +43,24 @@ export interface Health {
   restsUntil?: number;
 }
 
-const settingsOf = ({ provider, model, url }: Endpoint): string => idOf(provider, model, url);
+/** A change of provider, model or address starts afresh. */
+const healthKey = ({ role, provider, model, url }: Endpoint): string => `${role}_health_${idOf(provider, model, url)}`;
 
 export async function healthOf(store: Store, endpoint: Endpoint): Promise<Health | undefined> {
-  const health: Health | null = JSON.parse((await metaValue(store, `${endpoint.role}_health`)) ?? "null");
-  return health?.settings === settingsOf(endpoint) && health.at <= Date.now() ? health : undefined;
+  const health: Health | null = JSON.parse((await metaValue(store, healthKey(endpoint))) ?? "null");
+  return health && health.at <= Date.now() ? health : undefined;
 }
 
-/** After a failure the provider rests for as long as it asked to, or for a minute and then twice as long each time. */
+/** After a failure the provider rests for `restMs`, or for a minute and then twice as long each time. */
 export async function noteOutcome(store: Store, endpoint: Endpoint, failure?: { reason: string; restMs?: number }) {
-  const at = Date.now();
-  const failures = failure ? ((await healthOf(store, endpoint))?.failures ?? 0) + 1 : 0;
-  const restMs = Math.min(failure?.restMs ?? MINUTE_MS * 2 ** (failures - 1), REST_MAX_MS);
-  const health: Health = {
-    settings: settingsOf(endpoint),
-    at,
-    failures,
-    ...(failure && { reason: failure.reason, restsUntil: at + restMs }),
-  };
-  await setMeta(store, `${endpoint.role}_health`, JSON.stringify(health));
+  const health: Health = { at: Date.now(), failures: 0 };
+  if (failure) {
+    const earlier = (await healthOf(store, endpoint))?.failures ?? 0;
+    health.failures = failure.restMs === undefined ? earlier + 1 : earlier;
+    health.reason = failure.reason;
+    health.restsUntil = health.at + Math.min(failure.restMs ?? MINUTE_MS * 2 ** earlier, REST_MAX_MS);
+  }
+  await setMeta(store, healthKey(endpoint), JSON.stringify(health));
 }
 
 /** Does `work` unless another process is at it. One that died is given up on after `maxMs`. No lock is held meanwhile. */

@@ -52,7 +52,6 @@ export async function summarise(caller: Caller, session: Session): Promise<void>
   const { id, project_id, work, worked_at, started_at } = session;
   const guard = await guardAgainstDeletion(caller.store);
   const events = await eventsOf(caller.store, id);
-  if (events.length === 0) return;
   const model = nameOf(endpointOf(caller, "llm"));
   const save = ({ db }: Store, statements?: Statement[]) => {
     const row = { session_id: id, model, worked_at, tried: work, statements: JSON.stringify(statements ?? []) };
@@ -73,8 +72,9 @@ export async function summarise(caller: Caller, session: Session): Promise<void>
       await save(locked, kept);
     });
   } catch (error) {
-    // What was paid for once is not paid for again until the session has more to tell.
-    if (error instanceof ModelFault && !error.circumstances.isFree) await guard((locked) => save(locked));
+    // What was paid for, or can never fit, is not sent again until the session has more to tell.
+    if (error instanceof ModelFault && (!error.circumstances.isFree || error.circumstances.isTooLong))
+      await guard((locked) => save(locked));
     throw error;
   }
 }

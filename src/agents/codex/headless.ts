@@ -9,8 +9,13 @@ const FEATURES_OFF = [
   ...["hooks", "plugins", "apps", "memories", "goals", "multi_agent", "shell_tool", "unified_exec", "shell_snapshot"],
   ...["view_image", "image_generation", "browser_use", "computer_use", "sleep_tool", "tool_suggest"],
   "unbounded_connection_retries",
+  // The few tools that Codex always offers cannot run without this.
+  "code_mode_host",
 ];
-const SETTINGS = ["web_search=disabled", "approval_policy=never", "project_doc_max_bytes=0", "notify=[]"];
+const SETTINGS = [
+  ...["web_search=disabled", "agents.enabled=false", "approval_policy=never", "notify=[]"],
+  ...["project_doc_max_bytes=0", "skills.include_instructions=false"],
+];
 
 const Line = z.object({
   item: z.object({ type: z.string(), text: z.string().optional() }).optional(),
