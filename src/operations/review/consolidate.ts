@@ -74,7 +74,7 @@ export async function consolidateThread(context: Context, threadId: string, dryR
   });
   const { isLeft, ...page } = result ?? (await writeTaskPage(store, threadId, dryRun));
   await mirrorPages(context);
-  if (isLeft) warnings.push(`${page.outcome.path} has been edited or deleted since it was generated, and was left so.`);
+  if (isLeft) warnings.push(`${page.outcome.path} has been edited, deleted or written by a model, and was left so.`);
   if (instructions && config.llm_provider === "off")
     warnings.push("No model is set up, so the instructions were not used.");
   return { ...page, warnings };
