@@ -57,6 +57,7 @@ test("set works on the file that init writes, and refuses what is no setting or 
 
 test.each([
   ["", "a.b = 1\n"],
+  ["x = 2\r\n[a]\nb = 3\r\n", "x = 2\r\n[a]\nb = 1\r\n"],
   ["x = 2", "x = 2\na.b = 1"],
   ["# About.\n# a.b = 5\n", "# About.\na.b = 1\n"],
   ["# a.b = 5\na.b = 6\n", "# a.b = 5\na.b = 1\n"],

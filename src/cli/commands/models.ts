@@ -4,7 +4,7 @@ import { bootstrap } from "../../operations/bootstrap.ts";
 import { getConfig, setConfig, unsetConfig } from "../../operations/config.ts";
 import type { providerStatus } from "../../operations/models/optional.ts";
 import { embed, llmTest } from "../../operations/models/providers.ts";
-import { addCommand } from "../command.ts";
+import { addCommand, databaseOption } from "../command.ts";
 import { columns } from "../format.ts";
 
 export function describeProvider(status: Awaited<ReturnType<typeof providerStatus>>): string {
@@ -34,13 +34,15 @@ export function addModelCommands(program: Command): void {
   addCommand(config, setConfig, { positional: ["key", "value"], show: showSaved });
   addCommand(config, unsetConfig, { positional: ["key"], show: showSaved });
 
-  addCommand(program, llmTest, { show: ({ model, answer, ms }) => `${model} answered in ${ms} ms: ${answer}` });
+  addCommand(program, llmTest, {
+    show: ({ model, answer, ms }) => `${model} answered in ${ms} ms: ${answer}`,
+  }).addOption(databaseOption());
   addCommand(program, embed, {
     show: ({ model, dry_run, embedded, remaining }) =>
       dry_run
         ? `${plural(remaining, "page")} to embed with ${model}.`
         : `Embedded ${plural(embedded, "page")} with ${model}.`,
-  });
+  }).addOption(databaseOption());
   addCommand(program, bootstrap, {
     show: ({ path, dry_run, body, written_by, warnings }) =>
       dry_run
