@@ -73,8 +73,19 @@ for (const [agent, program] of [
       expect([...requests, ...rig.model.requests].join()).not.toContain("Nobody may read");
       expect(existsSync(join(rig.root, "made"))).toBe(false);
 
-      rig.model.play([NEVER]);
-      rig.model.aside = () => NEVER;
+      rig.model.play([NEVER, NEVER]);
+      let isAsked = false;
+      rig.model.aside = () => {
+        isAsked = true;
+        return NEVER;
+      };
+      const interrupted = rig.start(agent, ["llm-test"], EXECUTABLE);
+      await until(
+        () => isAsked || rig.model.requests.length > 0,
+        () => "the question",
+      );
+      interrupted.kill("SIGINT");
+      await interrupted.exited;
       rig.aiMemory("config", "set", "llm_timeout_secs", "1");
       expect(await rig.start(agent, ["llm-test"], EXECUTABLE).stderr.text()).toContain("no answer within 1 s");
       expect(rig.command(["ps", "-eo", "stat,args"])).not.toMatch(new RegExp(`^[^Z].*bin/${program}`, "m"));

@@ -10,6 +10,7 @@ import type { Question, Spent } from "./call.ts";
 import { ModelFault, saysTooLong } from "./fault.ts";
 
 const OUTPUT_MAX_BYTES = 4 * 1024 * 1024;
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export const AGENTS = { "claude-cli": claude, "codex-cli": codex };
 
@@ -33,6 +34,7 @@ export async function askAgent(
   const program = Bun.which(agent.program, { PATH: host.env.PATH ?? host.env.Path ?? "" });
   if (!program) throw new ModelFault(`\`${agent.program}\` is not on PATH.`, { isFree: true });
   const folder = mkdtempSync(join(tmpdir(), "ai-memory-model-"));
+  const removeFolder = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   try {
     const instructionsFile = join(folder, "instructions.md");
     writeFileSync(instructionsFile, instructions);
@@ -48,9 +50,17 @@ export async function askAgent(
       windowsHide: true,
     });
     const end = (): void => endWithChildren(host, child);
+    // In a process group of its own, the agent would not hear the Ctrl-C that ends us.
+    const leave = (signal: NodeJS.Signals): void => {
+      end();
+      removeFolder();
+      process.kill(process.pid, signal);
+    };
     deadline.addEventListener("abort", end);
+    for (const signal of ENDING_SIGNALS) process.once(signal, leave);
     const [stdout, stderr, status] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
     deadline.removeEventListener("abort", end);
+    for (const signal of ENDING_SIGNALS) process.off(signal, leave);
     const { text: result, tokens, error } = agent.read(stdout);
     if (status === 0 && result !== undefined && !error) return { result, tokens };
     const detail = error ?? stderr.trim().split("\n").slice(-2).join(" ");
@@ -60,6 +70,6 @@ export async function askAgent(
       isTooLong: saysTooLong(detail),
     });
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    removeFolder();
   }
 }
