@@ -4,8 +4,6 @@ import { version } from "../../package.json";
 import { Failure, messageOf } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import { metaValue } from "../store/meta.ts";
-import { createWeb } from "../web/app.tsx";
-import { HOME } from "../web/urls.ts";
 import { apiRoutes } from "./api.ts";
 import { type Authorised, checkHostAndOrigin, limitBody, requireToken, statusOf } from "./guards.ts";
 import { serveMcp } from "./mcp.ts";
@@ -24,15 +22,17 @@ const answerError: ErrorHandler = (error, http) => {
   return http.json({ error: "The server failed. Its log says why." }, 500);
 };
 
-export function createApp(service: Service, allowedHosts: string[]): Hono<Authorised> {
+/** Routes for a browser. They come before the token is asked for, and so must sign their visitors in themselves. */
+export type Pages = (service: Service) => Hono<Authorised>;
+
+export function createApp(service: Service, allowedHosts: string[], pages?: Pages): Hono<Authorised> {
   const app = new Hono<Authorised>().onError(answerError);
   app.get("/healthz", async (http) => {
     await metaValue(service.context.store, "version");
     return http.json({ status: "ok", version });
   });
   app.use(checkHostAndOrigin(allowedHosts), limitBody);
-  app.get("/", (http) => http.redirect(HOME));
-  app.route(HOME, createWeb(service));
+  if (pages) app.route("/", pages(service));
   app.use(requireToken(service));
   const settleSoon = upkeep(service.context);
   app.post("*", (_, next) => next().finally(settleSoon));

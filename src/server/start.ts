@@ -1,6 +1,6 @@
 import { codeOf, Failure } from "../host/failure.ts";
 import type { Context } from "../operations/context.ts";
-import { createApp } from "./app.ts";
+import { createApp, type Pages } from "./app.ts";
 import { createService } from "./service.ts";
 
 export const DEFAULT_BIND = "127.0.0.1:49374";
@@ -11,6 +11,7 @@ export interface ServerOptions {
   bind?: string;
   /** The names that it answers to, besides `localhost` and bare addresses. */
   allowedHosts?: string[];
+  pages: Pages;
 }
 
 function addressOf(bind: string): { hostname: string; port: number } {
@@ -20,9 +21,9 @@ function addressOf(bind: string): { hostname: string; port: number } {
 }
 
 /** Listens until the process ends. `context` is the server's own, and must stay open. */
-export function startServer(context: Context, { bind = DEFAULT_BIND, allowedHosts = [] }: ServerOptions = {}) {
+export function startServer(context: Context, { bind = DEFAULT_BIND, allowedHosts = [], pages }: ServerOptions) {
   const address = addressOf(bind);
-  const app = createApp(createService(context), [address.hostname, ...allowedHosts]);
+  const app = createApp(createService(context), [address.hostname, ...allowedHosts], pages);
   try {
     return Bun.serve({ ...address, fetch: app.fetch, development: false, idleTimeout: IDLE_SECONDS });
   } catch (error) {

@@ -6,6 +6,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { Failure, messageOf } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import { inStep } from "../operations/in-step.ts";
+import type { Pages } from "../server/app.ts";
 import { type Authorised, statusOf } from "../server/guards.ts";
 import type { Service } from "../server/service.ts";
 import { ICON, STYLESHEET } from "./assets.ts";
@@ -54,7 +55,7 @@ const showError: ErrorHandler = (error, http) => {
   );
 };
 
-export function createWeb(service: Service): Hono<Authorised> {
+function createWeb(service: Service): Hono<Authorised> {
   const web = new Hono<Authorised>().onError(showError).use(HEADERS, csrf());
   for (const { route, type, text } of [STYLESHEET, ICON]) {
     web.get(route, (http) =>
@@ -84,3 +85,6 @@ export function createWeb(service: Service): Hono<Authorised> {
       throw new Failure("not_found", "There is no page at this address.");
     });
 }
+
+export const pages: Pages = (service) =>
+  new Hono<Authorised>().get("/", (http) => http.redirect(HOME)).route(HOME, createWeb(service));

@@ -5,6 +5,7 @@ import { type Context, findProject, openContext } from "../operations/context.ts
 import { settle } from "../operations/settle.ts";
 import { startServer } from "../server/start.ts";
 import { hashOf, localToken } from "../team/tokens.ts";
+import { pages } from "./app.tsx";
 import { issue } from "./sign-ins.ts";
 import { projectUrl, SIGN_IN, withQuery } from "./urls.ts";
 
@@ -12,10 +13,10 @@ const ANY_PORT = "127.0.0.1:0";
 
 function listen(context: Context, bind: string | undefined) {
   try {
-    return startServer(context, { bind });
+    return startServer(context, { bind, pages });
   } catch (error) {
     if (bind || !(error instanceof Failure && error.code === "conflict")) throw error;
-    return startServer(context, { bind: ANY_PORT });
+    return startServer(context, { bind: ANY_PORT, pages });
   }
 }
 

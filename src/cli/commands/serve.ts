@@ -35,8 +35,9 @@ export function addServeCommands(program: Command): void {
       const host = hostOf(command);
       if (transport === "stdio") return (await import("../../mcp/stdio.ts")).serveOverStdio(host, project);
       const { startServer } = await import("../../server/start.ts");
+      const { pages } = await import("../../web/app.tsx");
       const context = await openContext(host);
-      const server = startServer(context, { bind, allowedHosts: allowedHost });
+      const server = startServer(context, { bind, allowedHosts: allowedHost, pages });
       const { url } = server;
       // The requests under way are answered first. A second signal ends it at once.
       process.once("SIGTERM", () => server.stop().then(() => process.exit(0)));
