@@ -1,6 +1,7 @@
 // What travels between a machine and its server. A record names neither its project nor its author: the receiver
 // takes the first from the address, and a server takes the second from the token.
 import { z } from "zod";
+import type { Event } from "../events/event.ts";
 import { Failure } from "../host/failure.ts";
 import { RANK } from "../store/append.ts";
 import { IDS_PER_CHANGE } from "../store/changes.ts";
@@ -14,20 +15,32 @@ const flag = z.literal([0, 1]);
 const label = z.string().max(4096);
 const text = z.string().max(32 * 1024);
 
-const todo = z.object({ id: label.optional(), text: label, status: z.enum(["pending", "active", "done", "dropped"]) });
+const todo = z.strictObject({
+  id: label.optional(),
+  text: label,
+  status: z.enum(["pending", "active", "done", "dropped"]),
+});
 
+/** Strict, so that a field from a later version has its record refused and reported, and is not quietly left out. */
 const event = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("start"), source: z.enum(["startup", "resume", "fork", "clear", "compact"]) }),
-  z.object({ kind: z.enum(["prompt", "plan", "handover", "report", "compaction"]), text }),
-  z.object({ kind: z.literal("answer"), question: label, text }),
-  z.object({ kind: z.literal("reply"), text, interim: z.literal(true).optional() }),
-  z.object({ kind: z.literal("command"), command: label, exit: z.number().nullable(), output: text }),
-  z.object({ kind: z.literal("edit"), paths: z.array(label).max(200) }),
-  z.object({ kind: z.literal("tool"), name: label, target: label }),
-  z.object({ kind: z.literal("todos"), items: z.array(todo).max(200), partial: z.literal(true).optional() }),
-  z.object({ kind: z.literal("stop"), reason: z.enum(["done", "interrupted", "limit", "error"]) }),
-  z.object({ kind: z.literal("end") }),
+  z.strictObject({ kind: z.literal("start"), source: z.enum(["startup", "resume", "fork", "clear", "compact"]) }),
+  z.strictObject({ kind: z.enum(["prompt", "plan", "handover", "report", "compaction"]), text }),
+  z.strictObject({ kind: z.literal("answer"), question: label, text }),
+  z.strictObject({ kind: z.literal("reply"), text, interim: z.literal(true).optional() }),
+  z.strictObject({ kind: z.literal("command"), command: label, exit: z.number().nullable(), output: text }),
+  z.strictObject({ kind: z.literal("edit"), paths: z.array(label).max(200) }),
+  z.strictObject({ kind: z.literal("tool"), name: label, target: label }),
+  z.strictObject({ kind: z.literal("todos"), items: z.array(todo).max(200), partial: z.literal(true).optional() }),
+  z.strictObject({ kind: z.literal("stop"), reason: z.enum(["done", "interrupted", "limit", "error"]) }),
+  z.strictObject({ kind: z.literal("end") }),
 ]);
+
+/** With every field required, at any depth, since a type that lacks an optional one would pass for the same. */
+type Whole<Shape> = { [Key in keyof Shape]-?: Whole<Shape[Key]> };
+type Same<A, B> = [Whole<A>, Whole<B>] extends [Whole<B>, Whole<A>] ? true : false;
+
+// This stops compiling when `Event` gains a kind, a field or a value that the schema above does not have.
+true satisfies Same<Event, z.infer<typeof event>>;
 
 const session = z.object({
   id,
