@@ -5,7 +5,7 @@ import { Failure } from "../host/failure.ts";
 import { joinOffer } from "../projects/join-offer.ts";
 import { locate } from "../projects/locate.ts";
 import { MARKER_NAME } from "../projects/marker.ts";
-import { mergeProject } from "../projects/move.ts";
+import { audienceOf, mergeProject, refuseIfShared } from "../projects/move.ts";
 import { isUsable, projectNamed, renameProject, tidyName } from "../projects/names.ts";
 import { registerWorkplace } from "../projects/registry.ts";
 import { type Store, write } from "../store/store.ts";
@@ -103,8 +103,16 @@ export const joinProject = operation({
     const target = await requireProject(context, wanted);
     const current = (await currentWorkplace(context))?.project;
     const directories = await directoriesOf(store, target.id);
-    const plan = { project: target.name, directory: place.path, directories, merges: current?.name ?? null };
+    const shared_with = await audienceOf(store, target.id);
+    const plan = {
+      project: target.name,
+      directory: place.path,
+      directories,
+      merges: current?.name ?? null,
+      shared_with,
+    };
     if (current?.id === target.id) return { ...plan, merges: null, joined: true };
+    if (current) await refuseIfShared(store, current, "A project that is not shared can join this one.");
     if (!confirm) return { ...plan, joined: false };
 
     await syncWiki(context, [target.id, ...(current ? [current.id] : [])]);

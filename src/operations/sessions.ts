@@ -2,7 +2,7 @@ import { z } from "zod";
 import { randomId } from "../events/ids.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { Failure } from "../host/failure.ts";
-import { moveSession } from "../projects/move.ts";
+import { audienceOf, moveSession, refuseIfShared } from "../projects/move.ts";
 import { projectNamed } from "../projects/names.ts";
 import { createPlaceless } from "../projects/placeless.ts";
 import { appendEvents, eventRow, RANK } from "../store/append.ts";
@@ -108,7 +108,9 @@ export const move = operation({
     const existing = await projectNamed(store, to);
     if (!existing && !create) throw new Failure("not_found", `There is no project "${to}". \`--create\` makes one.`);
     if (existing?.id === source.id) throw new Failure("invalid", `That session is already in ${source.name}.`);
-    const plan = { session: describeSession(session), from: source.name };
+    await refuseIfShared(store, source, "`ai-memory purge-session` deletes a session from every machine.");
+    const shared_with = existing ? await audienceOf(store, existing.id) : null;
+    const plan = { session: describeSession(session), from: source.name, shared_with };
     if (!confirm) return { ...plan, to: existing?.name ?? to, moved: false };
 
     await syncWiki(context, [source.id, ...(existing ? [existing.id] : [])]);

@@ -1,11 +1,26 @@
 // Files a session, or all that a project has, under another project. Nothing is lost: two pages at one path both stay.
-import { noteEverything } from "../store/changes.ts";
+import { Failure } from "../host/failure.ts";
+import { feedOf, noteEverything } from "../store/changes.ts";
 import { addChores } from "../store/chores.ts";
 import type { PageKey } from "../store/page-tables.ts";
 import { isPage, sourcesOf } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";
-import type { Session } from "../store/tables.ts";
+import type { Project, Session } from "../store/tables.ts";
 import { derivePage, eraseVersions } from "../wiki/versions.ts";
+
+/** No record says that something has moved, so other machines would keep it where it was, out of a later purge's reach. */
+export async function refuseIfShared(store: Store, { id, name }: Project, way: string): Promise<void> {
+  const feed = await feedOf(store, id);
+  if (!feed) return;
+  const state = feed.server ? `shared with ${feed.server}` : "served to other machines";
+  throw new Failure("conflict", `"${name}" is ${state}, so nothing can move out of it. ${way}`);
+}
+
+/** Who else will have what moves into a project: its server, or those to whom this one serves it. */
+export async function audienceOf(store: Store, projectId: string): Promise<string | null> {
+  const feed = await feedOf(store, projectId);
+  return feed ? (feed.server ?? "the machines that connect to this one") : null;
+}
 
 async function movePage(store: Store, page: PageKey, project_id: string): Promise<void> {
   await store.db.updateTable("page_versions").set({ project_id }).where(isPage(page)).execute();

@@ -28,6 +28,8 @@ function explain(finding: Finding): string {
   }
 }
 
+const wouldShare = (audience: string | null): string[] => (audience ? [`It would be shared with ${audience}.`] : []);
+
 export function addProjectCommands(program: Command): void {
   addCommand(program, listProjects, {
     show: ({ projects, offer }) =>
@@ -80,21 +82,22 @@ export function addProjectCommands(program: Command): void {
 
   addCommand(program, joinProject, {
     positional: ["name"],
-    show: ({ project, directory, directories, merges, joined }) =>
+    show: ({ project, directory, directories, merges, joined, shared_with }) =>
       joined
         ? `${directory} is part of ${project}.`
         : [
             `Agents in ${directory} would read and write the pages and notes of ${project} (${directories.join(", ")}).`,
             ...(merges ? [`All that ${merges} holds would move there. This cannot be undone.`] : []),
+            ...wouldShare(shared_with),
             CONFIRM,
           ].join("\n"),
   });
 
   addCommand(program, move, {
     positional: ["id"],
-    show({ session, from, to, moved }) {
+    show({ session, from, to, moved, shared_with }) {
       const what = `${shortId(session.id)} ("${clip(session.title, TITLE_SHOWN_BYTES)}") from ${from} to ${to}.`;
-      return moved ? `Moved ${what}` : `Would move ${what}\n${CONFIRM}`;
+      return moved ? `Moved ${what}` : [`Would move ${what}`, ...wouldShare(shared_with), CONFIRM].join("\n");
     },
   });
 
