@@ -93,6 +93,7 @@ describe("purge-session", () => {
       sessions: 1,
       notes: 1,
       copies: [],
+      left_on_servers: [],
     });
     transcript.hooks().prompt("Still on zanzibar");
     transcript.prompt("Still on zanzibar");

@@ -14,22 +14,26 @@ import { RANK } from "../store/append.ts";
 import { findSession } from "../store/sessions.ts";
 import { mirrorOf } from "../wiki/folders.ts";
 import { type Context, requireProject } from "./context.ts";
+import { sendDeletion } from "./in-step.ts";
 import { operation, scope } from "./operation.ts";
 import { settle, settleWithEdits } from "./settle.ts";
 
 export interface Deleted extends Erased {
   /** Files that may still hold the text, and that are not ours to change. */
   copies: string[];
+  /** A sentence for each team server that has not deleted it. */
+  left_on_servers: string[];
 }
 
 async function carryOut(context: Context, deletions: Deletion[], wikiFolder = ""): Promise<Deleted> {
   const { host, store } = context;
   const erased = await applyDeletions(store, host, deletions, Number.MAX_SAFE_INTEGER);
   await settle(context);
+  const left_on_servers = await sendDeletion(context, deletions[0]?.project_id ?? null);
   const folders = [wikiFolder, dataPath(host, "damaged"), dataPath(host, "replaced")];
   const copies = folders.filter((folder) => existsSync(folder) && readdirSync(folder).length > 0);
   if (await isScrubDue(store)) copies.push(`${dataPath(host, "database")}-wal`);
-  return { ...erased, copies };
+  return { ...erased, copies, left_on_servers };
 }
 
 async function sessionDeletion({ store, host }: Context, where: Scope, session_id: string): Promise<Deletion> {

@@ -9,6 +9,7 @@ import type { Context } from "./context.ts";
 const COMMAND_WAIT_MS = 1500;
 /** A server that used up the whole wait is left to the background for this long. */
 const SLOW_SERVER_REST_MS = 60_000;
+const DELETION_WAIT_MS = 5000;
 const SLOW_AT = "sync_slow_at";
 
 async function isConnected(store: Store): Promise<boolean> {
@@ -33,6 +34,19 @@ export async function syncToClaim(
 /** Whether there is a server, and everything came into step with it. */
 export const syncPatiently = async (context: Context): Promise<boolean> =>
   (await isConnected(context.store)) && (await quietly()).syncQuietly(context, Infinity);
+
+/** Sends a deletion on at once, and says of each server that still has what it deleted, why. Null is every project. */
+export async function sendDeletion(context: Context, projectId: string | null): Promise<string[]> {
+  if (!(await isConnected(context.store))) return [];
+  const { syncAll } = await import("../sync/index.ts");
+  const only = projectId === null ? undefined : async () => projectId;
+  const outcomes = await syncAll(context, performance.now() + DELETION_WAIT_MS, only);
+  const reasons = outcomes.flatMap(({ server, refused, waiting }) => {
+    if (refused > 0) return `${server} refused, and keeps its copy. \`ai-memory status\` says why.`;
+    return waiting > 0 ? `${server} keeps its copy until \`ai-memory sync\` gets through.` : [];
+  });
+  return [...new Set(reasons)];
+}
 
 /** Whether changes are queued, or a new project is yet to be shared. */
 export async function hasUnsent({ db, isSnapshot }: Store): Promise<boolean> {

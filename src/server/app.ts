@@ -35,6 +35,8 @@ export function createApp(service: Service, allowedHosts: string[], pages?: Page
   if (pages) app.route("/", pages(service));
   app.use(requireToken(service));
   const settleSoon = upkeep(service.context);
+  // The last run may have ended between taking a deletion and clearing its text from the files.
+  settleSoon();
   app.post("*", (_, next) => next().finally(settleSoon));
   app.route("/sync", syncRoutes);
   app.route("/api/v1", apiRoutes);

@@ -69,4 +69,15 @@ export async function startPostgres({ durable = false } = {}) {
   };
 }
 
+/** The tables of a database that hold `text` in any column. */
+export async function tablesHolding(url: string, text: string) {
+  await using sql = new SQL(url, { max: 1 });
+  const holding: string[] = [];
+  for (const { tablename } of await sql`select tablename from pg_tables where schemaname = current_schema()`) {
+    const rows = await sql`select 1 from ${sql(tablename)} as whole where whole::text ilike ${`%${text}%`} limit 1`;
+    if (rows.length > 0) holding.push(tablename);
+  }
+  return holding;
+}
+
 export type Postgres = Awaited<ReturnType<typeof startPostgres>>;

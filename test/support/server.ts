@@ -39,6 +39,10 @@ export async function serve({ world = new World(), databaseUrl, port = 0, env }:
   };
 }
 
+export async function until(holds: () => boolean | Promise<boolean>) {
+  while (!(await holds())) await Bun.sleep(100);
+}
+
 /** A home whose project is a clone of `remote`, connected if a token is given. */
 export function machine(url: string, token?: string, remote = "git@example.com:team/shop.git") {
   const world = new World();

@@ -58,7 +58,11 @@ export function addHandoffCommands(program: Command): void {
   addCommand(program, forget, {
     positional: ["note"],
     show: ({ note, deleted }) =>
-      [`Forgot: ${note.text}`, ...deleted.copies.map((path) => `A copy may remain in ${path}`)].join("\n"),
+      [
+        `Forgot: ${note.text}`,
+        ...deleted.copies.map((path) => `A copy may remain in ${path}`),
+        ...deleted.left_on_servers,
+      ].join("\n"),
   });
 
   program

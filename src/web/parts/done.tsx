@@ -1,5 +1,6 @@
 import type { Deleted } from "../../operations/delete.ts";
 import { Alert, Heading, Layout } from "./layout.tsx";
+import { Reason } from "./text.tsx";
 
 interface Outcome {
   title: string;
@@ -18,6 +19,9 @@ export const Done = ({ title, project, deleted, back }: Outcome) => (
           These files may still hold its text: <code>{deleted.copies.join(", ")}</code>
         </Alert>
       )}
+      {deleted.left_on_servers.map((reason) => (
+        <Reason of={reason} />
+      ))}
       <a href={back.href}>{back.label}</a>
     </div>
   </Layout>
