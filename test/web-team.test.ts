@@ -37,6 +37,7 @@ async function teammatesUseThePages(databaseUrl?: string) {
   const overview = (await author(project)).text;
   expect(overview).toMatch(/## Goal\n.*Add refresh tokens/);
   expect(overview).toContain("cannot be seen from here");
+  expect(overview).toContain("handoff from `claude-code`");
   const theirs = (await teammate(project)).text;
   expect(theirs).not.toContain("## Goal");
   expect(theirs).toMatch(/Deploy only from main\. \(.*from teammate one\)/);
@@ -61,6 +62,18 @@ async function teammatesUseThePages(databaseUrl?: string) {
 
 test("on a team server, a handoff shows to its author, and edits and deletions reach their machine", () =>
   teammatesUseThePages());
+
+test("worktrees whose folders have one name can be told apart", async () => {
+  await using server = await serve();
+  const { token } = server.user("one");
+  const machines = [machine(server.url, token), machine(server.url, token)];
+  for (const world of machines) {
+    workOn(world);
+    world.ok(["sync"]);
+  }
+  const { text } = await (await signIn(server.url, token))(`/@${machines[0]?.json(["sessions"]).project}`);
+  for (const { project } of machines) expect(text).toContain(project);
+});
 
 test.skipIf(!hasPostgres)("the pages work the same on PostgreSQL", async () => {
   const postgres = await startPostgres();

@@ -27,12 +27,18 @@ const ENDINGS: Partial<Record<Outline["ending"], string>> = {
 };
 
 /** The agent's id comes from our own table or another machine's, so it is held to the shape of one. */
-export const sourceOf = ({ agent, author, worked_at }: Session, now: number): string =>
-  `${isUser(author) ? `${author}'s ` : ""}\`${agent.replace(/[^\w-]/g, "").slice(0, 30)}\` · ${ago(worked_at, now)}`;
+export const sourceOf = ({ agent, author, worked_at }: Session, now: number, reader = ""): string =>
+  `${isUser(author) && author !== reader ? `${author}'s ` : ""}\`${agent.replace(/[^\w-]/g, "").slice(0, 30)}\` · ${ago(worked_at, now)}`;
 
-function circumstances(session: Session, { ending }: Outline, isElsewhere: boolean, now: number): string {
+function circumstances(
+  session: Session,
+  { ending }: Outline,
+  isElsewhere: boolean,
+  now: number,
+  reader: string,
+): string {
   return [
-    `${sourceOf(session, now)} (${isoMinute(session.worked_at)})`,
+    `${sourceOf(session, now, reader)} (${isoMinute(session.worked_at)})`,
     isElsewhere && "on another machine",
     ENDINGS[ending],
     !session.attended && "an unattended run",
@@ -42,8 +48,8 @@ function circumstances(session: Session, { ending }: Outline, isElsewhere: boole
     .join(" · ");
 }
 
-export const threadLine = (thread: Thread, now: number): string =>
-  `"${clip(titleOf(thread), 120)}" (${sourceOf(thread.latest, now)}; \`ai-memory handoff show ${shortId(thread.id)}\`)`;
+const threadLine = (thread: Thread, now: number, reader: string): string =>
+  `"${clip(titleOf(thread), 120)}" (${sourceOf(thread.latest, now, reader)}; \`ai-memory handoff show ${shortId(thread.id)}\`)`;
 
 export const threadOutline = ({ sessions }: Thread, events: Recorded[]): Outline =>
   outlineOf(events, [...new Set(sessions.map(({ root }) => root))]);
@@ -58,7 +64,7 @@ export interface BriefParts {
   now: number;
 }
 
-export async function briefMessage({ origin }: Store, parts: BriefParts): Promise<Omit<Message, "notes">> {
+export async function briefMessage({ origin, author }: Store, parts: BriefParts): Promise<Omit<Message, "notes">> {
   const { opening, lead, outline, others, tree, now } = parts;
   const isElsewhere = lead.latest.origin !== origin;
   const files = [...new Set(lead.sessions.filter((session) => session.origin !== origin).flatMap(filesOf))];
@@ -69,10 +75,10 @@ export async function briefMessage({ origin }: Store, parts: BriefParts): Promis
     (text, order): Line => ({ section: "state", text: redact(text), order }),
   );
   return {
-    headline: `${opening} ${circumstances(lead.latest, outline, isElsewhere, now)}`,
+    headline: `${opening} ${circumstances(lead.latest, outline, isElsewhere, now, author)}`,
     lines: outline.lines.toSpliced(LINES_BEFORE_GIT, 0, ...git),
     statements: outline.statements + git.length,
-    others: others.map((thread) => threadLine(thread, now)),
+    others: others.map((thread) => threadLine(thread, now, author)),
   };
 }
 

@@ -20,6 +20,14 @@ type Next = Awaited<ReturnType<typeof previewStart.run>>;
 /** Another machine's path may have either kind of separator. */
 const folderName = (root: string): string => root.split(/[/\\]/).findLast(Boolean) ?? root;
 
+/** The shortest of its folder, its path and its numbered path that tells a worktree from the others. */
+function worktreeLabel(roots: string[], place: number): string {
+  const root = roots[place] ?? "";
+  if (roots.filter((other) => folderName(other) === folderName(root)).length === 1) return folderName(root);
+  const earlier = roots.slice(0, place).filter((other) => other === root).length;
+  return earlier > 0 ? `${root} (${earlier + 1})` : root;
+}
+
 const WhyNoBrief = ({ project, sessionId }: { project: string; sessionId: string | null }) =>
   sessionId ? (
     <Empty title="No brief is waiting">
@@ -35,8 +43,15 @@ const NextStart = ({ project, next }: { project: string; next: Next }) => (
     <h2>What the next agent will receive</h2>
     <Choices
       label="Worktrees"
-      of={next.worktrees.map(({ id, root, chosen }) => ({
-        label: <Text of={folderName(root)} />,
+      of={next.worktrees.map(({ id, root, chosen }, place, all) => ({
+        label: (
+          <Text
+            of={worktreeLabel(
+              all.map((worktree) => worktree.root),
+              place,
+            )}
+          />
+        ),
         title: root,
         href: withQuery(projectUrl(project), { worktree: id }),
         chosen,
