@@ -11,6 +11,7 @@ import {
   removeExecutables,
   snapshot,
 } from "./support/installed.ts";
+import { serve } from "./support/server.ts";
 import { EXECUTABLE, World } from "./support/world.ts";
 
 afterEach(removeExecutables);
@@ -22,6 +23,34 @@ const backupsIn = (world, folder) => fs.readdirSync(join(world.home, folder)).fi
 const installed = (world) => join(world.dataDir, "bin", process.platform === "win32" ? "ai-memory.exe" : "ai-memory");
 
 describe("install-hooks", () => {
+  test("--server-url shares through the hooks, holds no token, and outlasts setup until it is left out", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    const world = bareWorld();
+    const env = { AI_MEMORY_AUTH_TOKEN: token };
+    const install = (...flags: string[]) => world.run(["install-hooks", "--apply", ...flags], { env });
+    expect(install("--server-url", "example").stderr).toContain("https://");
+    expect(install("--server-url", server.url.replace("//", `//ann:${token}@`)).stdout).toContain("ai-memory connect");
+    world.ok(["setup", "--agent", "claude-code", "--apply"]);
+    expect(read(world, CLAUDE_SETTINGS)).toContain(server.url);
+    expect(read(world, CLAUDE_SETTINGS)).not.toContain(token);
+    expect(world.filesHolding(token)).toEqual([]);
+    expect(world.run(["doctor"]).stdout).not.toContain("install-hooks");
+
+    fire(world, CLAUDE_SETTINGS, "UserPromptSubmit", { session_id: "one", prompt: "Fix the cart." });
+    world.ok(["sync"], { env });
+    expect(server.world.sql("select body from events")).toEqual([{ body: expect.stringContaining("Fix the cart") }]);
+    expect(world.ok(["disconnect"])).toContain("will share it again");
+
+    world.write(CLAUDE_SETTINGS, "{}");
+    expect(world.run(["doctor"]).stdout).toContain(`--server-url ${server.url}`);
+    world.ok(["setup", "--agent", "claude-code", "--apply"]);
+    expect(read(world, CLAUDE_SETTINGS)).not.toContain("--server-url");
+    install("--server-url", server.url);
+    install();
+    expect(read(world, CLAUDE_SETTINGS)).not.toContain("--server-url");
+  });
+
   test("prints a diff without the user's keys, and writes nothing until --apply", () => {
     const world = bareWorld();
     const key = `sk-ant-api03-${"aB3x".repeat(20)}`;

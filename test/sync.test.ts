@@ -1,16 +1,15 @@
 // Real homes, hooks and commands, with a real server between them.
 
 import { describe, expect, test } from "bun:test";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Event } from "../src/events/event.ts";
 import { connect } from "./support/mcp.ts";
 import { recording, sendCalls, writeTranscripts } from "./support/recordings.ts";
-import { machine, serve, workOn } from "./support/server.ts";
+import { SECRETS } from "./support/secrets.ts";
+import { machine, serve, until, workOn } from "./support/server.ts";
+import { eventsRecord, sessionRow } from "./support/sync.ts";
 import { World } from "./support/world.ts";
-
-async function until(holds: () => boolean | Promise<boolean>) {
-  while (!(await holds())) await Bun.sleep(100);
-}
 
 /** Like `AgentSession.start`, while this process goes on answering requests. */
 async function start(world: World) {
@@ -19,13 +18,13 @@ async function start(world: World) {
 }
 
 /** Stands between a client and its server. `meddle` may answer in the server's place. */
-const proxy = (url: string, meddle: (path: string) => Promise<Response | undefined>) =>
+const proxy = (url: string, meddle: (path: string, request: Request) => Promise<Response | undefined>) =>
   Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request) {
       const { pathname } = new URL(request.url);
-      return (await meddle(pathname)) ?? fetch(url + pathname, request);
+      return (await meddle(pathname, request)) ?? fetch(url + pathname, request);
     },
   });
 
@@ -261,6 +260,42 @@ describe("what is shared", () => {
     expect(server.world.json(["status"]).problems).toEqual([]);
   });
 
+  test("no request holds a secret from a prompt, a command, its output, a note, a page or the git remote", async () => {
+    await using server = await serve();
+    const { token } = server.user("ann");
+    let sent = "";
+    const between = proxy(server.url, async (_, request) => {
+      const seen = request.url + (await request.clone().text());
+      sent += seen;
+      return undefined;
+    });
+    const planted = SECRETS.filter((_, place) => place % 16 === 0);
+    const text = planted.map((item) => item.text).join("\n");
+    const desk = machine(server.url, undefined, "https://ann:Rem0tePassw0rd@example.com/team/shop.git");
+    const session = workOn(desk, `In a prompt:\n${text}\n<private>my salary</private>`);
+    for (const item of planted) session.shell(`deploy ${item.text}`, `Error: in output ${item.text}`, 1);
+    desk.ok(["remember", `In a note: ${planted[0]?.text}`]);
+    desk.ok(["write-page", "--path", "notes/keys.md", "--body", `In a page:\n${text}`]);
+    desk.ok(["write-page", "--path", "notes/edited.md", "--body", "Nothing yet."]);
+    writeFileSync(
+      join(desk.dataDir, "wiki", desk.json(["sessions"]).project, "notes/edited.md"),
+      `In a file:\n${text}`,
+    );
+    expect(await connectThrough(desk, between.url.href, token)).toBe(0);
+    for (const place of ["In a prompt", "deploy", "in output", "In a note", "In a page", "In a file"])
+      expect(sent).toContain(place);
+    const secrets = [...planted.map(({ secret }) => secret), "Rem0tePassw0rd", "my salary", token];
+    expect(secrets.filter((secret) => sent.includes(secret))).toEqual([]);
+    void between.stop(true);
+  });
+
+  test("an event with a field that the server does not know is refused, not stored without it", async () => {
+    await using server = await serve();
+    const ann = server.user("ann");
+    const record = eventsRecord(sessionRow(), [{ kind: "prompt", text: "Hello", mood: "calm" } as Event]);
+    expect((await ann.push(await ann.open("shop"), [record])).refused[0].reason).toContain("mood");
+  });
+
   test("a teammate needs a grant, gets a handoff only when it is shared, and sees whose a note is", async () => {
     await using server = await serve();
     const [ann, bob] = [machine(server.url, server.user("ann").token), machine(server.url)];
@@ -286,7 +321,7 @@ describe("what is shared", () => {
     bob.ok(["sync"]);
     expect(ann.session().start().context).toMatch(/@bob's `codex`.*Add refresh tokens/s);
 
-    bob.ok(["purge-session", id, "--confirm"]);
+    expect(bob.ok(["purge-session", id, "--confirm"])).toContain(`${server.url} refused, and keeps its copy`);
     expect(bob.ok(["status"])).toContain("Only a project's owner");
     expect(ann.ok(["sessions"])).toContain("refresh tokens");
     ann.ok(["revoke", "bob"]);
@@ -326,6 +361,21 @@ describe("a server that is not what it was", () => {
     await using server = await serve({ port: lost.port });
     desk.ok(["connect", server.url], { input: server.user("ann").token });
     expect(server.world.sql("select text, author from notes")).toEqual([{ text: "Auth is Cognito", author: "@ann" }]);
+  });
+
+  test("connect takes the browser's address and a token as it was pasted, and grant asks for it first", async () => {
+    await using server = await serve();
+    const desk = machine(server.url);
+    desk.ok(["remember", "Auth is Cognito"]);
+    expect(desk.run(["grant", "bob"]).stderr).toContain("not shared");
+    const printed = server.world.ok(["user", "add", "ann"]);
+    const token = printed.trim().split("\n").at(-1);
+    for (const [path, input] of [
+      ["/web", printed],
+      ["/web/@shop/notes?page=2", `Bearer ${token}\r\n`],
+      ["/mcp", `"${token}"`],
+    ])
+      expect(desk.ok(["connect", server.url + path], { input })).toContain(`Connected to ${server.url} as ann`);
   });
 
   test("connect stores nothing when the token or the address is wrong", async () => {

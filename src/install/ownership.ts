@@ -23,8 +23,8 @@ export const eventOf = (value: unknown): string | undefined =>
 export function isUpToDate(found: unknown, wanted: unknown): boolean {
   const present = stringsOf(found);
   const needed = stringsOf(wanted);
-  const sameDataDir = present.includes("--data-dir") === needed.includes("--data-dir");
-  return sameDataDir && needed.every((text) => present.includes(text));
+  const sameFlags = ["--data-dir", "--server-url"].every((flag) => present.includes(flag) === needed.includes(flag));
+  return sameFlags && needed.every((text) => present.includes(text));
 }
 
 export const nameTaken = (path: string[]): Failure =>

@@ -12,6 +12,8 @@ export type Part = (typeof PARTS)[number];
 const AgentEdit = z.object({
   agent: z.string(),
   part: z.enum(PARTS),
+  /** The team server that a hook names. */
+  server: z.string().optional(),
   edit: z.custom<Edit>((edit) => z.object({ kind: z.string(), file: z.string() }).safeParse(edit).success),
 });
 

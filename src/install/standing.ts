@@ -9,6 +9,8 @@ export interface Standing {
   /** When the files last changed because of us. */
   since?: number;
   error?: string;
+  /** The team server that the lost hooks named. */
+  server?: string;
 }
 
 /** Whether one part of an agent's setup is in place: in its usual files, or in those that the user chose. */
@@ -23,7 +25,7 @@ export function standingOf(host: Host, target: Target, part: Part): Standing {
   const changes = install(host, isElsewhere ? recorded : usual, false);
   const error = changes.find((change) => change.error)?.error;
   if (error || changes.some(({ action }) => action !== "none"))
-    return { state: recorded.length > 0 ? "lost" : "absent", error };
+    return { state: recorded.length > 0 ? "lost" : "absent", error, server: recorded.at(-1)?.server };
   const times = changes.flatMap(({ file }) => receipts.files[file]?.changedAt ?? []);
   return { state: "installed", since: times.length > 0 ? Math.max(...times) : undefined };
 }

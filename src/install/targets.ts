@@ -8,6 +8,7 @@ import { type Host, usualDataDir } from "../host/host.ts";
 import { executablePath } from "./executable.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { type AgentEdit, editsOn, type Part, readReceipts } from "./receipts.ts";
+import { readUserFile } from "./user-file.ts";
 
 export const SERVER_NAME = "ai-memory";
 
@@ -58,12 +59,35 @@ const kebabCase = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|_/
 
 export const instructionsIn = (file: string): Edit => ({ kind: "passage", file, text: INSTRUCTIONS });
 
-export function editsFor(host: Host, { id, setup, folder }: Target, part: Part, name = SERVER_NAME): AgentEdit[] {
-  const hook = (event: string) => commandFor(host, ["hook", "--event", kebabCase(event), "--agent", id]);
+interface Choices {
+  /** The MCP server's name. */
+  name?: string;
+  /** The team server for hooks to name, or "" for none. Left out, they keep the one that they were installed with. */
+  server?: string;
+}
+
+/** None once the user has taken the flag out by hand: sharing never comes back unasked. */
+function installedServer(host: Host, id: string, file: string): string | undefined {
+  const server = readReceipts(host).files[file]?.edits.find((edit) => edit.agent === id && edit.server)?.server;
+  return server && readUserFile(file)?.includes("--server-url") ? server : undefined;
+}
+
+export function editsFor(host: Host, target: Target, part: Part, choices: Choices = {}): AgentEdit[] {
+  const { id, setup, folder } = target;
+  const { name = SERVER_NAME, server } = choices;
+  if (part === "hooks" && server === undefined) {
+    const plain = editsFor(host, target, part, { server: "" });
+    const kept = plain.map(({ edit }) => installedServer(host, id, edit.file)).find(Boolean);
+    return kept ? editsFor(host, target, part, { server: kept }) : plain;
+  }
+  const hook = (event: string): Command => {
+    const { command, args } = commandFor(host, ["hook", "--event", kebabCase(event), "--agent", id]);
+    return { command, args: server ? [...args, "--server-url", server] : args };
+  };
   const edits = {
     hooks: () => setup.hooks?.({ host, folder, hook }),
     mcp: () => setup.mcp?.({ host, folder, name, server: commandFor(host, ["serve", "--transport", "stdio"]) }),
     instructions: () => (setup.instructions ? [instructionsIn(join(folder, setup.instructions))] : []),
   }[part]();
-  return (edits ?? []).map((edit) => ({ agent: id, part, edit }));
+  return (edits ?? []).map((edit) => ({ agent: id, part, edit, server }));
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { list, text } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
-import { serverAddress } from "../host/server-address.ts";
+import { requireServerAddress } from "../host/server-address.ts";
 import { sharingKey } from "../projects/sharing-key.ts";
 import { feedOf, SHARE_ALL } from "../store/changes.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
@@ -32,13 +32,12 @@ export const connect = operation({
   syncsItself: true,
   async run(context, { url, all, as, project: name }) {
     const { host, store } = context;
-    const { hello, openOn, savedToken, saveToken, share } = await client();
-    const server = serverAddress(url);
-    if (!server) throw new Failure("invalid", "A server's address starts with https:// or http://.");
+    const { hello, openOn, savedToken, saveToken, share, tokenIn } = await client();
+    const server = requireServerAddress(url);
     if (all && (as ?? name) !== undefined) throw new Failure("invalid", "--all cannot go with --as or --project.");
     const saved = savedToken(host, server);
-    const token =
-      host.env.AI_MEMORY_AUTH_TOKEN?.trim() || (await context.askSecret?.(`Token for ${server}`, saved)) || saved;
+    const given = host.env.AI_MEMORY_AUTH_TOKEN?.trim() || (await context.askSecret?.(`Token for ${server}`, saved));
+    const token = given ? tokenIn(given) : saved;
     if (!token) throw new Failure("invalid", "Give the token on stdin, or in AI_MEMORY_AUTH_TOKEN.");
     const link = { server, token, deadline: Infinity };
     const { user } = await hello(store, link);
@@ -81,7 +80,14 @@ export const disconnect = operation({
     for (const server of [...ended.map((feed) => feed.server), sharedAllWith]) {
       if (server && !inUse.has(server)) saveToken(host, server, undefined);
     }
-    return { disconnected: ended.length, was_sharing_all: sharedAllWith !== undefined };
+    const { editsOn, readReceipts } = await import("../install/receipts.ts");
+    const sharing = editsOn(readReceipts(host)).filter(({ server }) => server);
+    return {
+      disconnected: ended.length,
+      was_sharing_all: sharedAllWith !== undefined,
+      /** The agents whose hooks name a server, and so will share the project again. */
+      sharing_agents: [...new Set(sharing.map(({ agent }) => agent))],
+    };
   },
 });
 
@@ -97,6 +103,9 @@ export const sync = operation({
 async function members(context: Context, name: string | undefined, change: { grant?: string; revoke?: string }) {
   const project = await requireProject(context, name);
   const feed = await feedOf(context.store, project.id);
+  if (!feed && !(await context.store.db.selectFrom("users").select("name").executeTakeFirst())) {
+    throw new Failure("not_found", "This project is not shared with a server. `ai-memory connect <url>` shares it.");
+  }
   if (!feed?.server) {
     const { changeMembers } = await import("../team/projects.ts");
     return { project: project.name, members: await changeMembers(context.store, project.id, change) };

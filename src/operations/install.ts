@@ -4,6 +4,7 @@ import { z } from "zod";
 import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { requireServerAddress } from "../host/server-address.ts";
 import type { FileChange } from "../install/change-file.ts";
 import { markPassage } from "../install/edits.ts";
 import { executablePath } from "../install/executable.ts";
@@ -75,12 +76,24 @@ export const installHooks = hostOperation({
   description: "Add the hooks that record one agent's sessions and hand it the brief",
   input: z.object({
     agent: z.string().default("claude-code").describe("claude-code (the default), codex, …"),
+    server_url: z.string().optional().describe("Share every project that this agent works in with this team server"),
     config_file: configFile,
     apply,
   }),
   async runOn(host, input) {
     const target = await targetNamed(host, input.agent, "hooks");
-    return connect(host, [target], redirect(host, editsFor(host, target, "hooks"), input.config_file), input.apply);
+    const server = input.server_url === undefined ? "" : requireServerAddress(input.server_url);
+    const edits = redirect(host, editsFor(host, target, "hooks", { server }), input.config_file);
+    const installation = await connect(host, [target], edits, input.apply);
+    if (!server) return installation;
+    const { savedToken } = await import("../sync/credentials.ts");
+    installation.notes.push(`Every project that ${target.title} works in will be shared with ${server}.`);
+    if (!savedToken(host, server)) {
+      installation.notes.push(
+        `Hooks hold no token. Store one with \`ai-memory connect ${server}\`, or set AI_MEMORY_AUTH_TOKEN.`,
+      );
+    }
+    return installation;
   },
 });
 
@@ -102,7 +115,7 @@ export const installMcp = hostOperation({
     return connect(
       host,
       [target],
-      redirect(host, editsFor(host, target, "mcp", input.name), input.config_file),
+      redirect(host, editsFor(host, target, "mcp", { name: input.name }), input.config_file),
       input.apply,
     );
   },

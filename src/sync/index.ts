@@ -1,4 +1,5 @@
 // What the commands use of the client, in one module, so that they load it only when one of them runs.
+export { tokenIn } from "../team/tokens.ts";
 export { savedToken, saveToken } from "./credentials.ts";
 export { ask } from "./link.ts";
 export { hello, linkTo, openOn, syncAll } from "./run.ts";

@@ -6,6 +6,9 @@ import type { Host } from "../host/host.ts";
 
 export const newToken = (): string => `aim_${crypto.getRandomValues(new Uint8Array(32)).toHex()}`;
 
+/** A token as it was pasted: after "Bearer", in quotes, or amid all that `user add` printed. */
+export const tokenIn = (pasted: string): string => /(?<![\w-])aim_[0-9a-f]{64}(?![\w-])/.exec(pasted)?.[0] ?? pasted;
+
 export const hashOf = (token: string): string => Bun.SHA256.hash(token, "hex");
 
 /** The token of the data directory's owner, made when it is first asked for. */

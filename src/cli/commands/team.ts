@@ -47,8 +47,14 @@ export function addTeamCommands(program: Command): void {
   });
   addCommand(program, sync, { show: standing, failed });
   addCommand(program, disconnect, {
-    show: ({ disconnected, was_sharing_all }) =>
-      `Stopped sharing ${plural(disconnected, "project")}.${was_sharing_all ? " New projects stay local too." : ""}`,
+    show: ({ disconnected, was_sharing_all, sharing_agents }) =>
+      [
+        `Stopped sharing ${plural(disconnected, "project")}.${was_sharing_all ? " New projects stay local too." : ""}`,
+        ...sharing_agents.map(
+          (agent) =>
+            `The hooks of ${agent} will share it again, until \`ai-memory install-hooks --agent ${agent} --apply\`.`,
+        ),
+      ].join("\n"),
   });
 
   const user = program.command("user").description("Manage a server's users, where its store is");

@@ -9,8 +9,8 @@ const withCause = (message: string, error: string | undefined): string => (error
 
 async function checkHooks(host: Host, target: Target, context: Context | undefined): Promise<Finding[]> {
   const { id, title, setup, folder, program } = target;
-  const { state, since, error } = standingOf(host, target, "hooks");
-  const fix = `ai-memory install-hooks --agent ${id} --apply`;
+  const { state, since, error, server } = standingOf(host, target, "hooks");
+  const fix = `ai-memory install-hooks --agent ${id}${server ? ` --server-url ${server}` : ""} --apply`;
   if (state === "lost") return [problem(title, withCause("The hooks were removed, or are out of date.", error), fix)];
   // A folder alone may be what an agent left behind.
   if (state === "absent") return [(program ? problem : note)(title, withCause("No hooks are installed.", error), fix)];
