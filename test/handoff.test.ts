@@ -221,6 +221,19 @@ describe("sessions that go on", () => {
     expect(context).not.toContain("docs/help.md");
   });
 
+  test("beside a session in mid-turn, a prompt opens the store only when that session has done more", () => {
+    const world = new World();
+    const busy = work(world);
+    const open = world.session("codex");
+    open.start();
+    open.prompt("What does this module do?");
+    expect(world.sql("select id from events where kind = 'prompt'")).toHaveLength(1);
+    busy.edit("src/later.ts");
+    expect(open.prompt("And now?").context).toContain("later.ts");
+    busy.edit("src/latest.ts");
+    expect(open.prompt("And now?").context).toContain("latest.ts");
+  });
+
   test("a prompt in the only window does not open the store", () => {
     const world = new World();
     const session = work(world);

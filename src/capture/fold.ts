@@ -16,6 +16,8 @@ import { admitRows } from "./store-gate.ts";
 
 /** A file that is still incomplete after this long has lost its writer. */
 const TORN_AFTER_MS = 60_000;
+/** A session's ids begin alike, so a fold writes a few pages of their index, and not one for each event. */
+const SHARED_ID_DIGITS = 4;
 
 type Spooled = SpoolRecord & { name: string };
 
@@ -82,7 +84,8 @@ export async function foldSession(
   const seen = records.flatMap(({ name, at, sightings, unfinished }) =>
     sightings.map(({ event, callId }, index) => {
       const rank = unfinished ? RANK.unfinished : RANK.hook;
-      return eventRow({ id: idOf(name, index), session_id, at, position: null, rank }, event, callId);
+      const id = session_id.slice(0, SHARED_ID_DIGITS) + idOf(name, index).slice(SHARED_ID_DIGITS);
+      return eventRow({ id, session_id, at, position: null, rank }, event, callId);
     }),
   );
   const rows = await admitRows(store, { sessionId: session_id, startedAt: first.at, project: first, pauses }, seen);

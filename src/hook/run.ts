@@ -8,7 +8,7 @@ import { agentNamed } from "../agents/table.ts";
 import { gateAt } from "../capture/gate.ts";
 import { spool } from "../capture/spool.ts";
 import { idOf } from "../events/ids.ts";
-import { isUpToDate } from "../handoff/windows.ts";
+import { isUpToDate, tellWatchers } from "../handoff/windows.ts";
 import { foldInBackground } from "../host/background.ts";
 import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
@@ -79,9 +79,10 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
     throw error;
   });
 
+  const sessionId = idOf(agent, vendorId);
+  if (!unspooled) await tellWatchers(host, sessionId);
   if (TURN_ENDS.includes(moment)) foldInBackground(host);
   if (report.delegated || !adapter.injectsAt.includes(moment)) return {};
-  const sessionId = idOf(agent, vendorId);
   const failure = sightings.find(({ event }) => event.kind === "command" && event.exit)?.event;
   if (failure?.kind === "command")
     return (await import("../operations/recall.ts")).recall(host, place, sessionId, failure.output);

@@ -1,7 +1,7 @@
 // What a session is told when it starts, or when it returns after other work. Hooks load this only then.
 
 import type { Injection } from "../agents/agent.ts";
-import { foldSession } from "../capture/fold.ts";
+import { foldSession, spooledNames } from "../capture/fold.ts";
 import { SPOOL_VERSION, type SpoolRecord } from "../capture/spool.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
@@ -10,9 +10,9 @@ import { printable } from "../events/markup.ts";
 import { HOUR_MS, plural } from "../events/wording.ts";
 import { deliver } from "../handoff/deliver.ts";
 import { notesOf, takeUnannounced } from "../handoff/notes.ts";
-import type { Occasion } from "../handoff/offer.ts";
+import type { Occasion, Situation } from "../handoff/offer.ts";
 import { standingLines } from "../handoff/standing-lines.ts";
-import { markUpToDate } from "../handoff/windows.ts";
+import { markUpToDate, watch } from "../handoff/windows.ts";
 import { foldInBackground } from "../host/background.ts";
 import { loadConfig } from "../host/config.ts";
 import { dataPath } from "../host/data-dir.ts";
@@ -71,6 +71,18 @@ function announcement(notes: Note[]): string {
   return [...named, ...(rest > 0 ? [`${plural(rest, "more new note")} (\`ai-memory notes\`)`] : [])].join("; ");
 }
 
+/** Lets the session's next prompts pass without opening the store, until another session does more. */
+async function noteSeen(host: Host, { place, sessionId }: Arrival, { threads, now }: Situation): Promise<void> {
+  const busy = threads.filter(
+    ({ latest }) =>
+      latest.ended_at === null && latest.outcome === "unfinished" && now - latest.worked_at < LIVE_TURN_MS,
+  );
+  for (const { latest } of busy) await watch(host, latest.id);
+  await markUpToDate(host, place, sessionId);
+  // One of them may have worked between our fold and the start of the watch.
+  if (busy.length > 0 && spooledNames(host).length > 0) await markUpToDate(host, place, undefined);
+}
+
 async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs: number): Promise<Injection> {
   const { sessionId, place, at } = arrival;
   // Most starts get a brief, so git is asked now, and answers while the store is read.
@@ -102,12 +114,7 @@ async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs:
   };
   const { text, summary, situation } = await deliver(store, session, occasion, at, { ...around, arbiter });
 
-  // A session that is in the middle of a turn will do more without passing through here.
-  const isAnotherBusy = situation.threads.some(
-    ({ latest }) =>
-      latest.ended_at === null && latest.outcome === "unfinished" && now - latest.worked_at < LIVE_TURN_MS,
-  );
-  if (!store.isSnapshot) await markUpToDate(host, place, isAnotherBusy ? undefined : sessionId);
+  if (!store.isSnapshot) await noteSeen(host, arrival, situation);
 
   const told = [summary ?? (text && lines.length > 0 ? plural(lines.length, "standing note") : undefined)];
   if (session.attended) {
