@@ -22,8 +22,8 @@ export interface HookAdapter {
   read(moment: Moment, payload: Fields, env: Environment): HookReport;
   /** The moments at which injected text really reaches the model. Nothing is claimed at any other. */
   injectsAt: readonly Moment[];
-  /** The flags that run it without a person, for an agent whose hooks do not tell. */
-  unattendedFlags?: string[];
+  /** Whether this command line runs it without a person, for an agent whose hooks do not tell. */
+  isUnattended?(words: string[]): boolean;
   /** What the hook prints. */
   answer(moment: Moment, injection: Injection): string;
 }

@@ -14,7 +14,7 @@ export interface Dialect {
   /** Pairs an event with the transcript's record of it, where `tool_use_id` does not. */
   callId?(event: Event): string | undefined;
   injectsAt?: readonly Moment[];
-  unattendedFlags?: string[];
+  isUnattended?: HookAdapter["isUnattended"];
   answer?: HookAdapter["answer"];
   /** Corrects the result of a tool call as the common fields give it. */
   toolResult?(result: ToolResult, payload: Fields): ToolResult;
@@ -97,7 +97,7 @@ export const plainAnswer = (_: Moment, { context = "" }: Injection): string => c
 
 export const claudeDialect = (dialect: Dialect): HookAdapter => ({
   injectsAt: dialect.injectsAt ?? ["session-start", "user-prompt-submit", "post-tool-use-failure"],
-  unattendedFlags: dialect.unattendedFlags,
+  isUnattended: dialect.isUnattended,
   answer: dialect.answer ?? commonAnswer,
   read(moment, sent, env) {
     const payload = renamed(sent, dialect.renames);

@@ -16,7 +16,7 @@ import { currentHost, type Host } from "../host/host.ts";
 import { serverAddress } from "../host/server-address.ts";
 import type { HookArguments } from "./arguments.ts";
 import { guestCalling, hasOwnHooks } from "./guests.ts";
-import { wasStartedWithout } from "./launch.ts";
+import { isAttended } from "./launch.ts";
 import { readPayload } from "./payload.ts";
 
 const DEADLINE_MS = 1800;
@@ -58,8 +58,8 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
   const unnamed = () => `unnamed-${idOf(gate.cwd, moment === "session-start" ? at : new Date(at).toDateString())}`;
   const vendorId = report.sessionId?.slice(0, VENDOR_ID_MAX_CHARS) ?? unnamed();
   const { transcript } = report;
-  const flags = (moment === "session-start" || moment === "user-prompt-submit") && adapter.unattendedFlags;
-  const attended = flags ? await wasStartedWithout(flags) : report.attended;
+  const isUnattended = (moment === "session-start" || moment === "user-prompt-submit") && adapter.isUnattended;
+  const attended = isUnattended ? await isAttended(isUnattended) : report.attended;
   const { cwd, place } = gate;
   const record = {
     agent,

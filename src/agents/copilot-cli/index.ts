@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.ts";
+import { hasPromptFlag } from "../arguments.ts";
 import { claudeDialect } from "../dialect.ts";
 import { fields, text } from "../fields.ts";
 import { resultOf, transcriptOf } from "./shapes.ts";
@@ -15,7 +16,7 @@ export const copilotCli: Agent = {
     recognises: (payload, env) => env.COPILOT_CLI === "1" && "timestamp" in payload && !("hookEventName" in payload),
   },
   hooks: claudeDialect({
-    unattendedFlags: ["-p", "--prompt"],
+    isUnattended: hasPromptFlag,
     // Hooks under Claude Code's event names get its spelling of most fields.
     renames: { session_id: "sessionId", tool_name: "toolName", tool_input: "toolArgs", tool_result: "toolResult" },
     injectsAt: ["session-start", "user-prompt-submit"],

@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.ts";
+import { hasPromptFlag } from "../arguments.ts";
 import { claudeDialect, commonAnswer } from "../dialect.ts";
 import { contentText, fields, text } from "../fields.ts";
 import { promptEvents, replyId, shellResult } from "./shapes.ts";
@@ -10,7 +11,7 @@ export const geminiCli: Agent = {
   setup: () => import("./setup.ts"),
   transcripts: async () => (await import("./transcript.ts")).format,
   hooks: claudeDialect({
-    unattendedFlags: ["-p", "--prompt"],
+    isUnattended: hasPromptFlag,
     renames: { last_assistant_message: "prompt_response" },
     // Text from a start hook is dropped after /clear, and costs a headless run its prompt when it is resumed.
     injectsAt: ["user-prompt-submit"],

@@ -2,6 +2,7 @@ import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
 import { contentText, fields, text } from "../fields.ts";
 import { promptEvents, shellResult } from "../gemini-cli/shapes.ts";
+import { isOneShot } from "./one-shot.ts";
 
 /**
  * Qwen's own memory keeper works after a turn has ended, and its calls look like the session's. It reads the project
@@ -17,7 +18,7 @@ export const qwenCode: Agent = {
   setup: () => import("./setup.ts"),
   transcripts: async () => (await import("./transcript.ts")).format,
   hooks: claudeDialect({
-    unattendedFlags: ["-p", "--prompt"],
+    isUnattended: isOneShot,
     renames: { tool_use_id: "tool_call_id", prompt: "submitted_prompt" },
     injectsAt: ["session-start", "user-prompt-submit"],
     events: (_, { tool_name, tool_input }) =>
