@@ -158,3 +158,32 @@ test.each(AGENTS.map(({ id, hooks }) => [id, Boolean(hooks)]))(
     expect(files()).toEqual([]);
   },
 );
+
+test.each(["claude-code", "codex"])("%s: a parent that is imported after its fork gets its own history", (agent) => {
+  const world = new World();
+  const { files } = recording(`${agent}-terminal`);
+  writeTranscripts(world, files);
+  const paths = files.flatMap(({ file }) => (file ? [join(world.home, file)] : []));
+  const [forkPrompt] = awkwardPrompts(agent)[1];
+  world.ok(["import", paths.find((path) => readFileSync(path, "utf8").includes(forkPrompt.replace("prompt: ", "")))]);
+  world.ok(["import"]);
+  const work = (sessions) => sessions.map(({ events }) => events).sort((a, b) => b.length - a.length);
+  expect(work(sessionsOf(world))).toEqual(work(replay(agent, `${agent}-terminal`, ["import"])));
+});
+
+test.each([
+  ["fix", true],
+  ["--yolo fix", true],
+  ["-m coder -c fix", true],
+  ["--model=coder fix", true],
+  ["--prompt=fix", true],
+  ["", false],
+  ["--yolo -m coder", false],
+  ["-i fix", false],
+  ["--resume 78954cea", false],
+  ["--add-dir one two", false],
+  ["--a-future-flag value", false],
+])("`qwen %s` is unattended: %p", (args, expected) => {
+  const words = `node --expose-gc /lib/qwen-code/cli.js ${args}`.trim().split(" ");
+  expect(AGENTS.find(({ id }) => id === "qwen-code").hooks.isUnattended(words)).toBe(expected);
+});

@@ -39,8 +39,8 @@ export interface Header {
   attended?: boolean;
   /** The session that this one was forked from. */
   forkedFrom?: string;
-  /** It opens with rows that another session wrote, so that one is read first, whatever the files' dates say. */
-  inherits?: true;
+  /** The other sessions whose rows it opens with. They are read first, whatever the files' dates say. */
+  inherits?: string[];
   /** A subagent's transcript. `sessionId` is its parent's, and only its commands and edits count. */
   delegated?: boolean;
   /** For the format's own use. */

@@ -7,9 +7,10 @@ import { idOf } from "../events/ids.ts";
 import { codeOf, messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
-import { appendEvents, type EventRow, eventRow, RANK } from "../store/append.ts";
+import { type EventRow, eventRow, RANK } from "../store/append.ts";
 import { sessionById } from "../store/sessions.ts";
 import { batches, type Store, write } from "../store/store.ts";
+import { appendOwn, noteParent } from "./forks.ts";
 import { type Gate, gateAt } from "./gate.ts";
 import { ensureSession } from "./sessions.ts";
 import { admitRows } from "./store-gate.ts";
@@ -91,17 +92,10 @@ export async function readTranscript(
           .where("id", "=", sessionId)
           .execute();
       }
-      const appended = await appendEvents(locked, sessionId, rows);
+      const appended = await appendOwn(locked, sessionId, vendorId, rows);
       added += appended.added;
       const forked_from = header.forkedFrom ? idOf(agent, header.forkedFrom) : appended.copiedFrom;
-      if (forked_from && !header.delegated) {
-        await db
-          .updateTable("sessions")
-          .set({ forked_from })
-          .where("id", "=", sessionId)
-          .where("forked_from", "is", null)
-          .execute();
-      }
+      if (forked_from && !header.delegated) await noteParent(locked, sessionId, forked_from);
       const progress = { bookmark: JSON.stringify(bookmark), recognised: 1 } as const;
       await db
         .insertInto("transcripts")

@@ -71,7 +71,8 @@ export const format: TranscriptFormat = {
       header.sessionId ||= text(row.sessionId);
       header.cwd ||= text(row.cwd);
       header.delegated ??= row.isSidechain === true;
-      if (row.session_id && row.session_id !== header.sessionId) header.inherits = true;
+      const writer = text(row.session_id);
+      if (writer && writer !== header.sessionId) header.inherits = [...new Set(header.inherits).add(writer)];
       const origin = text(row.entrypoint, row.promptSource);
       if (origin && !header.attended) header.attended = !origin.startsWith("sdk");
     }
