@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
+import { removeTree } from "../host/remove-tree.ts";
 
 /** The log goes with its database: it holds the latest writes, and would corrupt any other. */
 export const databaseFiles = (host: Host): string[] =>
@@ -31,6 +32,6 @@ export async function withScratch<Result>(parent: string, work: (scratch: string
   try {
     return await work(scratch);
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeTree(scratch);
   }
 }

@@ -1,9 +1,11 @@
 // A made-up session, sent through this executable's real hooks.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decoded, type Fields, fields, text } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
+import { removeTree } from "../host/remove-tree.ts";
 
 type Call = [event: string, payload: object];
 
@@ -76,6 +78,6 @@ export function runDemo(print: (text: string) => void): void {
     print(process.env.npm_lifecycle_event === "start" ? "npm start -- setup" : "ai-memory setup");
   } finally {
     // The folds that the hooks started may still be finishing.
-    rmSync(home, { recursive: true, force: true, maxRetries: 20, retryDelay: 100 });
+    removeTree(home);
   }
 }

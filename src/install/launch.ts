@@ -1,13 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { withUserUmask } from "../host/umask.ts";
+import { commandFor } from "./shim.ts";
 import type { Target } from "./targets.ts";
-
-/** cmd.exe, which runs npm's shims on Windows, would act on these even inside quotes. */
-const UNSAFE_FOR_SHIMS = /["%^&|<>\r\n]/;
 
 /** Runs the agent in this terminal until it exits, and returns its exit status. */
 export async function launch(
@@ -22,16 +19,9 @@ export async function launch(
     const briefFile = join(scratch, "brief.md");
     writeFileSync(briefFile, brief);
     const start = (brief && setup.run?.({ host, folder, brief, briefFile, args })) || { args };
-    if (/\.(cmd|bat)$/i.test(program) && start.args.some((arg) => UNSAFE_FOR_SHIMS.test(arg))) {
-      throw new Failure(
-        "invalid",
-        `${program} cannot take these arguments safely. Name the agent's .exe with --executable.`,
-      );
-    }
+    const command = commandFor(host, program, start.args);
     const options = { cwd: host.cwd, env: { ...host.env, ...start.env } };
-    const child = withUserUmask(() =>
-      Bun.spawn([program, ...start.args], { ...options, stdio: ["inherit", "inherit", "inherit"] }),
-    );
+    const child = withUserUmask(() => Bun.spawn(command, { ...options, stdio: ["inherit", "inherit", "inherit"] }));
     // The terminal sends Ctrl-C to the agent itself, and a second one would make it quit.
     process.on("SIGINT", () => {});
     for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DATA_NAMES, dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
+import { removeTree } from "../host/remove-tree.ts";
 import { removeExecutable } from "./executable.ts";
 import { removeEmptyFolders } from "./user-file.ts";
 
@@ -13,7 +14,7 @@ export function purgeData(host: Host): void {
     ["", "-wal", "-shm", ".old"].map((end) => name + end),
   );
   for (const name of isOurs ? readdirSync(host.dataDir) : []) {
-    if (names.includes(name)) rmSync(join(host.dataDir, name), { recursive: true, force: true, maxRetries: 5 });
+    if (names.includes(name)) removeTree(join(host.dataDir, name));
   }
   removeEmptyFolders([host.dataDir]);
 }

@@ -110,6 +110,21 @@ test("what was captured can be searched", () => {
   expect(run([built, "search", "リフレッシュ", "--json"])).toContain("ログインAPI");
 });
 
+test("run gives the brief to an agent behind an npm shim, and to no other batch file", () => {
+  const npm = join(home, "AppData/Roaming/npm");
+  mkdirSync(join(npm, "node_modules/qwen"), { recursive: true });
+  copyFileSync(process.execPath, join(npm, "node.exe"));
+  writeFileSync(join(npm, "node_modules/qwen/cli.js"), "console.log(JSON.stringify(process.argv.slice(2)));");
+  const call = '"%_prog%"  "%dp0%\\node_modules\\qwen\\cli.js" %*';
+  writeFileSync(join(npm, "qwen.cmd"), `@ECHO off\r\nSET dp0=%~dp0\r\nSET "_prog=node"\r\nendLocal & ${call}\r\n`);
+  const words = 'say "50%" & %PATH%';
+  const passed = JSON.parse(run([built, "run", "qwen", words], undefined, { env: { ...env, PATH: npm } }));
+  expect(passed).toEqual(["--append-system-prompt", expect.stringContaining("リフレッシュトークン"), words]);
+
+  writeFileSync(join(npm, "other.cmd"), "@echo %*");
+  expect(() => run([built, "run", "--executable", join(npm, "other.cmd"), "qwen"])).toThrow("cannot take these");
+});
+
 test("an upgrade replaces the executable while the MCP server runs from it", async () => {
   const { command, args } = readJson(".claude.json").mcpServers["ai-memory"];
   await using server = Bun.spawn([command, ...args], { cwd: project, env, stdin: "pipe" });
@@ -146,4 +161,12 @@ test("uninstall gives the settings back and keeps the memory", () => {
   expect(readdirSync(join(home, ".codex"))).toEqual([]);
   expect(existsSync(join(bin, "ai-memory.exe"))).toBe(false);
   expect(run([built, "search", "リフレッシュ", "--json"])).toContain("ログインAPI");
+});
+
+test("--purge-data deletes a wiki that is a git repository", () => {
+  const objects = join(bin, "../wiki/.git/objects/ab");
+  mkdirSync(objects, { recursive: true });
+  writeFileSync(join(objects, "cdef"), "", { mode: 0o444 });
+  run([built, "uninstall", "--purge-data", "--apply"]);
+  expect(existsSync(join(bin, ".."))).toBe(false);
 });
