@@ -86,6 +86,16 @@ describe("setup", () => {
     expect(readJson(world, CODEX_HOOKS).hooks.Stop).toHaveLength(1);
   });
 
+  test("a read-only file is left alone, by root too", () => {
+    const world = bareWorld();
+    chmodSync(world.write(CLAUDE_SETTINGS, "{}"), 0o444);
+    expect(world.run(["setup", "--apply"])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("it is read-only"),
+    });
+    expect(read(world, CLAUDE_SETTINGS)).toBe("{}");
+  });
+
   onPosix("in a terminal it asks, installs, and offers to import past sessions", async () => {
     const world = bareWorld();
     plantTranscript(world, "past");
@@ -189,6 +199,28 @@ describe("doctor", () => {
     expect(problemsIn(world)).toEqual([]);
   });
 
+  test.each([
+    ["claude-code", CLAUDE_SETTINGS, { disableAllHooks: true }],
+    ["claude-code", ".claude/settings.local.json", { disableAllHooks: true }],
+    ["qwen-code", "../.qwen/settings.json", { disableAllHooks: true }],
+    ["gemini-cli", "../.gemini/settings.json", { hooksConfig: { enabled: false } }],
+  ])("finds that %s has hooks turned off in %s", (agent, file, setting) => {
+    const world = bareWorld();
+    const path = world.write(file, `\ufeff// Mine\r\n${JSON.stringify(setting)}`);
+    world.ok(["install-hooks", "--agent", agent, "--apply"]);
+    expect(problemsIn(world)).toEqual([expect.stringContaining(`hook off. → Remove that setting from ${path}`)]);
+  });
+
+  test("a fix names the data directory that was examined, and a file that has to be corrected first", () => {
+    const world = connectedWorld();
+    const { findings } = JSON.parse(world.run(["--data-dir", world.folder("other"), "doctor", "--json"]).stdout);
+    expect(findings.find(({ subject }) => subject === "Executable").fix).toMatch(
+      /^ai-memory --data-dir .*other'? setup/,
+    );
+    world.write(CLAUDE_SETTINGS, "{");
+    expect(problemsIn(world)).toEqual(only(/not valid JSON.*→ Correct that file, then: ai-memory install-hooks/));
+  });
+
   test("reports a damaged store and a broken setting together", () => {
     const world = connectedWorld();
     world.write(join(world.dataDir, "memory.db"), "not a database".repeat(500));
@@ -248,9 +280,45 @@ describe("run", () => {
     expect(world.run(["run", "claude", "-c"]).stdout).toMatch(/^\d+\n-c\n$/);
   });
 
+  onPosix("brings the brief itself where the installed hooks are turned off", () => {
+    const world = worldWithWork();
+    world.write(CLAUDE_SETTINGS, '{"disableAllHooks":true}');
+    world.ok(["install-hooks", "--apply"]);
+    expect(world.run(["run", "claude"]).stdout).toContain("refresh tokens");
+  });
+
+  onPosix.each([
+    ["claude", "--append-system-prompt mine", "--append-system-prompt BRIEF+mine"],
+    ["qwen", "--append-system-prompt=mine", "--append-system-prompt=BRIEF+mine"],
+    ["codex", "exec -c developer_instructions=mine", 'exec -c developer_instructions="BRIEF+mine"'],
+    ["codex", "--config=developer_instructions='mine'", '--config=developer_instructions="BRIEF+mine"'],
+    ["gemini", "--prompt=mine", "--prompt=BRIEF+mine"],
+    ["gemini", "-m pro --yolo mine", "-m pro --yolo BRIEF+mine"],
+    ["gemini", "-e one two", "-i BRIEF -e one two"],
+    ["gemini", "mcp list", "mcp list"],
+    ["copilot", "-i mine", "-i BRIEF+mine"],
+    ["copilot", "login", "login"],
+  ])("loses neither the brief nor the user's own words: %s %s", (program, given, passed) => {
+    const world = worldWithWork();
+    plantProgram(world, program, `printf '%s ' "$@"`);
+    const printed = world.ok(["run", program, ...given.split(" ")]);
+    expect(
+      printed.replace(/📥.*refresh tokens.*`\.(\n\n|\\n\\n)?/s, (_, gap) => (gap ? "BRIEF+" : "BRIEF")).trim(),
+    ).toBe(passed);
+  });
+
+  onPosix("Claude Code's one file holds the brief and the user's own file", () => {
+    const world = worldWithWork();
+    world.write("rules.md", "Answer in French.");
+    const { stdout } = world.run(["run", "claude", "--append-system-prompt-file", "rules.md"]);
+    expect(stdout).toMatch(/refresh tokens.*Answer in French\.$/s);
+    expect(read(world, "rules.md")).toBe("Answer in French.");
+  });
+
   test("names an agent that is unknown or not on PATH", () => {
     const world = bareWorld();
     expect(world.run(["run", "clod"]).stderr).toMatch(/no agent "clod".*claude-code/);
     expect(world.run(["run", "codex"]).stderr).toContain("not on PATH");
+    expect(world.run(["run", "--executable", "nowhere", "codex"]).stderr).toContain("nowhere is not a program");
   });
 });

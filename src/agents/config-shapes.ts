@@ -1,6 +1,8 @@
 // The few shapes in which agents want their hooks and MCP servers written.
+
 import { join } from "node:path";
 import type { Host } from "../host/host.ts";
+import { withBriefIn } from "./arguments.ts";
 import { commandLine, type Shell, shellOn } from "./command-line.ts";
 import type { Edit, HookContext, JsonObject, McpContext, RunContext } from "./setup.ts";
 
@@ -51,11 +53,8 @@ export const mcpServerIn =
   ];
 
 /** For agents with no way to add to their system prompt: the brief opens the user's first prompt, or is it. */
-export function openingPrompt({ brief, args }: RunContext): { args: string[] } {
-  const prompt = args.findIndex((arg) => /^(?:-[pi]|--prompt|--(?:prompt-)?interactive)$/.test(arg)) + 1;
-  if (prompt === 0) return { args: ["-i", brief, ...args] };
-  return { args: args.map((arg, index) => (index === prompt ? `${brief}\n\n${arg}` : arg)) };
-}
+export const openingPrompt = ({ brief, args }: RunContext): string[] =>
+  withBriefIn(args, ["-p", "--prompt", "-i", "--interactive", "--prompt-interactive"], brief) ?? ["-i", brief, ...args];
 
 export const xdgConfig = ({ env, home }: Host): string => env.XDG_CONFIG_HOME || join(home, ".config");
 

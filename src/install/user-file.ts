@@ -48,6 +48,8 @@ export function backUp(file: string): string {
 /** Renaming over a file would get round its being read-only, which the user may have meant. */
 export function checkWritable(file: string): void {
   if (!fs.existsSync(file)) return;
+  // Root may write to anything, so the mode is asked too.
+  if ((fs.statSync(file).mode & 0o222) === 0) throw new Failure("invalid", "it is read-only");
   for (const path of [file, dirname(targetOf(file))]) fs.accessSync(path, fs.constants.W_OK);
 }
 

@@ -14,8 +14,13 @@ export interface Launch {
 export async function planLaunch(host: Host, agent: string, executable: string | undefined): Promise<Launch> {
   const target = await targetNamed(host, agent, "run");
   const { setup, folder } = target;
-  const program = executable ? resolve(host.cwd, executable) : target.program;
-  if (!program) throw new Failure("not_found", `\`${setup.program}\` is not on PATH. Name it with --executable.`);
+  const program = executable ? Bun.which(resolve(host.cwd, executable)) : target.program;
+  if (!program) {
+    const cause = executable
+      ? `${executable} is not a program that can be run.`
+      : `\`${setup.program}\` is not on PATH. Name it with --executable.`;
+    throw new Failure("not_found", cause);
+  }
   const hasHooks = setup.hooks !== undefined && standingOf(host, target, "hooks").state === "installed";
   return {
     target,

@@ -1,5 +1,8 @@
+import { appendFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { withBriefIn, withValue } from "../arguments.ts";
 import { commandLine } from "../command-line.ts";
+import { switchedOffBy } from "../hooks-switch.ts";
 import type { Setup } from "../setup.ts";
 
 const EVENTS = [
@@ -16,11 +19,13 @@ const EVENTS = [
 ];
 
 const TIMEOUT_SECONDS = 10;
+const APPEND_FILE = "--append-system-prompt-file";
 
 export const setup: Setup = {
   program: "claude",
   folder: ({ env, home }) => resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude")),
   instructions: "CLAUDE.md",
+  obstacle: switchedOffBy("disableAllHooks", true, [".claude/settings.local.json", ".claude/settings.json"]),
 
   hooks: ({ host, folder, hook }) =>
     EVENTS.map((event) => {
@@ -39,5 +44,14 @@ export const setup: Setup = {
     },
   ],
 
-  run: ({ briefFile, args }) => ({ args: ["--append-system-prompt-file", briefFile, ...args] }),
+  run({ host, brief, briefFile, args }) {
+    // The user's own addition to the system prompt shares its flag with the brief.
+    const withTheirFile = withValue(args, [APPEND_FILE], (file) => {
+      appendFileSync(briefFile, `\n\n${readFileSync(resolve(host.cwd, file), "utf8")}`);
+      return briefFile;
+    });
+    return {
+      args: withTheirFile ?? withBriefIn(args, ["--append-system-prompt"], brief) ?? [APPEND_FILE, briefFile, ...args],
+    };
+  },
 };

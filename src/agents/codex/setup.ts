@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { commandLine, shellOn } from "../command-line.ts";
+import { fields } from "../fields.ts";
 import type { Setup } from "../setup.ts";
 import { readConfig } from "./config.ts";
 import { findDistrust } from "./trust.ts";
@@ -14,6 +15,17 @@ const TIMEOUT_SECONDS = {
   SubagentStop: 10,
   SessionEnd: 3,
 };
+
+const INSTRUCTIONS = /^(-c=?|--config=)?developer_instructions\s*=(.*)/s;
+
+/** Codex reads the value of `-c` as TOML or, failing that, as it stands. */
+function overrideOf(value: string): unknown {
+  try {
+    return fields(Bun.TOML.parse(`value = ${value}`)).value;
+  } catch {
+    return value;
+  }
+}
 
 export const setup: Setup = {
   program: "codex",
@@ -35,7 +47,11 @@ export const setup: Setup = {
 
   run({ folder, brief, args }) {
     // The flag replaces the user's own setting, so that is passed along.
-    const instructions = [brief, readConfig(folder)?.developer_instructions].filter(Boolean).join("\n\n");
-    return { args: ["-c", `developer_instructions=${JSON.stringify(instructions)}`, ...args] };
+    const setting = (theirs: unknown) =>
+      `developer_instructions=${JSON.stringify([brief, theirs].filter(Boolean).join("\n\n"))}`;
+    const index = args.findLastIndex((arg) => INSTRUCTIONS.test(arg));
+    const [, flag = "", value] = INSTRUCTIONS.exec(args[index] ?? "") ?? [];
+    if (value !== undefined) return { args: args.with(index, flag + setting(overrideOf(value))) };
+    return { args: ["-c", setting(readConfig(folder)?.developer_instructions), ...args] };
   },
 };

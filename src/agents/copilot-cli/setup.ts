@@ -28,5 +28,6 @@ export const setup: Setup = {
     }),
   ],
   mcp: mcpServerIn("mcp-config.json", { type: "local", tools: ["*"] }),
-  run: openingPrompt,
+  // A first word that is no flag is one of its commands, which start no session.
+  run: (context) => ({ args: /^\w/.test(context.args[0] ?? "") ? context.args : openingPrompt(context) }),
 };

@@ -1,4 +1,6 @@
+import { firstOperand, type Grammar } from "../arguments.ts";
 import { group, hookItems, mcpServerIn, openingPrompt, TIMEOUT_SECONDS } from "../config-shapes.ts";
+import { switchedOffBy } from "../hooks-switch.ts";
 import type { Setup } from "../setup.ts";
 import { geminiFolder } from "./shapes.ts";
 
@@ -11,11 +13,18 @@ const EVENTS = {
   SessionEnd: "SessionEnd",
 };
 
+const COMMANDS = /^(?:mcp|extensions?|skills?|hooks?|gemma|models)$/;
+const GRAMMAR: Grammar = {
+  switches: /^(?:-[dsy]+|--(?:no-.+|debug|sandbox|yolo|skip-trust|screen-reader|raw-output|accept-raw-output-risk))$/,
+  lists: /^(?:-e|--(?:extensions|(?:admin-)?policy|allowed-tools|allowed-mcp-server-names|include-directories))$/,
+};
+
 export const setup: Setup = {
   program: "gemini",
   folder: geminiFolder,
   instructions: "GEMINI.md",
   afterInstall: "Gemini CLI runs hooks and MCP servers only in folders that you have trusted.",
+  obstacle: switchedOffBy("hooksConfig.enabled", false, [".gemini/settings.json"]),
   hooks: (context) =>
     hookItems(context, {
       file: "settings.json",
@@ -26,5 +35,11 @@ export const setup: Setup = {
       item: (command) => group(command, TIMEOUT_SECONDS * 1000),
     }),
   mcp: mcpServerIn("settings.json"),
-  run: openingPrompt,
+  run(context) {
+    const { args, brief } = context;
+    const index = firstOperand(args, GRAMMAR);
+    const operand = args[index];
+    if (operand === undefined) return { args: openingPrompt(context) };
+    return { args: COMMANDS.test(operand) ? args : args.with(index, `${brief}\n\n${operand}`) };
+  },
 };

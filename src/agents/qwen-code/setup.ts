@@ -1,13 +1,17 @@
+import { withBriefIn } from "../arguments.ts";
 import { CORE_EVENTS, hookItems, mcpServerIn, sameNames } from "../config-shapes.ts";
+import { switchedOffBy } from "../hooks-switch.ts";
 import type { Setup } from "../setup.ts";
 import { qwenFolder } from "./folder.ts";
 
 const EVENTS = { ...CORE_EVENTS, ...sameNames("PostToolUseFailure", "StopFailure", "PostCompact", "SessionEnd") };
+const APPEND = "--append-system-prompt";
 
 export const setup: Setup = {
   program: "qwen",
   folder: qwenFolder,
   instructions: "QWEN.md",
+  obstacle: switchedOffBy("disableAllHooks", true, [".qwen/settings.json"]),
   hooks: (context) =>
     hookItems(context, {
       file: "settings.json",
@@ -19,5 +23,5 @@ export const setup: Setup = {
       }),
     }),
   mcp: mcpServerIn("settings.json"),
-  run: ({ brief, args }) => ({ args: ["--append-system-prompt", brief, ...args] }),
+  run: ({ brief, args }) => ({ args: withBriefIn(args, [APPEND], brief) ?? [APPEND, brief, ...args] }),
 };

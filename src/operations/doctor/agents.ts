@@ -7,10 +7,14 @@ import { checkFiring, checkTranscripts } from "./firing.ts";
 
 const withCause = (message: string, error: string | undefined): string => (error ? `${message} ${error}` : message);
 
+/** No command gets past a file that is left alone. */
+const fixBy = (command: string, error: string | undefined): string =>
+  error ? `Correct that file, then: ${command}` : command;
+
 async function checkHooks(host: Host, target: Target, context: Context | undefined): Promise<Finding[]> {
   const { id, title, setup, folder, program } = target;
   const { state, since, error, server } = standingOf(host, target, "hooks");
-  const fix = `ai-memory install-hooks --agent ${id}${server ? ` --server-url ${server}` : ""} --apply`;
+  const fix = fixBy(`ai-memory install-hooks --agent ${id}${server ? ` --server-url ${server}` : ""} --apply`, error);
   if (state === "lost") return [problem(title, withCause("The hooks were removed, or are out of date.", error), fix)];
   // A folder alone may be what an agent left behind.
   if (state === "absent") return [(program ? problem : note)(title, withCause("No hooks are installed.", error), fix)];
@@ -26,7 +30,7 @@ async function checkHooks(host: Host, target: Target, context: Context | undefin
 
 function checkMcp(host: Host, target: Target): Finding {
   const { state, error } = standingOf(host, target, "mcp");
-  const fix = `ai-memory install-mcp --client ${target.id} --apply`;
+  const fix = fixBy(`ai-memory install-mcp --client ${target.id} --apply`, error);
   if (state === "installed") return ok(target.title, "The MCP server is installed.");
   return state === "lost"
     ? problem(target.title, withCause("The MCP server was removed, or is out of date.", error), fix)

@@ -66,5 +66,5 @@ export async function checkTranscripts({ store }: Context, { id, title }: Target
     .execute();
   if (!unknown[0]) return [];
   const message = `The format of ${plural(unknown.length, "transcript")} is unknown, such as ${unknown[0].path}. Briefs are made from the hooks alone.`;
-  return [problem(title, message, "npm install -g ai-memory-ts@latest && ai-memory import --all")];
+  return [problem(title, message, "Upgrade to the latest version, then: ai-memory import --all")];
 }

@@ -1,9 +1,10 @@
 import { rmSync } from "node:fs";
 import { z } from "zod";
+import { commandLine, shellOn } from "../../agents/command-line.ts";
 import { loadConfig } from "../../host/config.ts";
 import { dataPath, refuseForeignDataDir } from "../../host/data-dir.ts";
 import { messageOf } from "../../host/failure.ts";
-import type { Host } from "../../host/host.ts";
+import { currentHost, type Host } from "../../host/host.ts";
 import { openSqlite } from "../../store/sqlite.ts";
 import type { Context } from "../context.ts";
 import { hostOperation } from "../operation.ts";
@@ -42,6 +43,16 @@ async function examine(host: Host): Promise<Finding[]> {
   }
 }
 
+/** A fix is typed without the `--data-dir` that `doctor` was given, and must still act on that directory. */
+function aimedAt({ dataDir, platform }: Host, findings: Finding[]): Finding[] {
+  if (dataDir === currentHost().dataDir) return findings;
+  const program = commandLine({ command: "ai-memory", args: ["--data-dir", dataDir] }, shellOn(platform, "powershell"));
+  return findings.map((finding) => ({
+    ...finding,
+    fix: finding.fix?.replace(/(?<=^|`|: )ai-memory(?= )/g, () => program),
+  }));
+}
+
 export const doctor = hostOperation({
   name: "doctor",
   description: "Check that every agent is connected and recording, and say how to fix what is not",
@@ -53,7 +64,7 @@ export const doctor = hostOperation({
     await refuseForeignDataDir(host);
     const repairs = mayRepair ? await repair(host) : [];
     if (clear_log || repairs.length > 0) rmSync(dataPath(host, "problems"), { force: true });
-    const findings = [...repairs, ...(await examine(host)), ...checkLog(host)];
+    const findings = aimedAt(host, [...repairs, ...(await examine(host)), ...checkLog(host)]);
     return { healthy: findings.every(({ level }) => level !== "problem"), findings };
   },
 });
