@@ -22,7 +22,7 @@ test.each(hasPostgres ? ["sqlite", "postgres"] : ["sqlite"])(
     const [{ id }] = ann.json(["sessions"]).sessions;
     workOn(ann, "Tune the narwhal cache. Never use the quokka package.");
     ann.ok(["write-page", "--path", "notes/cache.md", "--body", "On the narwhal. Never use the quokka package."]);
-    bob.ok(["sync"]);
+    for (const world of [ann, bob]) world.ok(["sync"]);
     await until(async () => /pages|wiki/.test((await onServer("wombat")).join()));
 
     for (const [word, who, command] of [
@@ -46,6 +46,7 @@ test("a deletion says when the server still has the text, and one that is killed
   desk.ok(["remember", "The staging host is zanzibar"]);
   await first.stop();
   expect(desk.ok(["forget", "zanzibar"])).toContain(`${first.url} keeps its copy until`);
+  expect(desk.ok(["status"])).toContain(`${first.url}, 1 change waiting`);
   const again = { world: first.world, port: first.port };
   {
     await using _ = await serve(again);
@@ -89,6 +90,25 @@ describe("a shared project", () => {
     desk.ok(["purge-session", id, "--confirm"]);
     laptop.ok(["sync"]);
     expect(laptop.filesHolding("clip art")).toEqual([]);
+  });
+
+  test("says before a purge that it reaches everyone, and on disconnecting what was never sent", async () => {
+    await using team = await twoMachines();
+    const { server, desk, side } = team;
+    expect(desk.run(["purge-project"]).stderr).toContain(`sent to ${server.url}, for everyone`);
+    expect(desk.run(["purge-project"], side).stderr).not.toContain("everyone");
+    await server.stop();
+    desk.ok(["remember", "Auth is Cognito"]);
+    expect(desk.ok(["disconnect"])).toContain("never got 1 change");
+  });
+
+  test("is not turned into another of the server's projects by connect --as", async () => {
+    await using team = await twoMachines();
+    const { server, desk, laptop, side } = team;
+    desk.ok(["connect", server.url], side);
+    expect(laptop.run(["connect", server.url, "--as", "side"]).stderr).toContain("already another");
+    desk.ok(["remember", "Auth is Cognito"]);
+    expect(laptop.json(["notes"]).notes).toMatchObject([{ text: "Auth is Cognito" }]);
   });
 
   test("lets nothing move out, on a machine or on the server, since the others would keep it", async () => {

@@ -106,7 +106,9 @@ describe("one person's two machines", () => {
     await using server = await serve();
     const { token } = server.user("ann");
     const [desk, laptop] = [machine(server.url, token), machine(server.url, token)];
-    const recordings = ["claude-code", "codex"].map((agent) => ({ agent, ...recording(agent) }));
+    const recordings = ["claude-code", "codex", "copilot-cli", "gemini-cli", "opencode", "pi", "qwen-code"].map(
+      (agent) => ({ agent, ...recording(agent) }),
+    );
     const stored = (world: World) => {
       world.ok(["sync"]);
       const events = world.sql("select id, session_id, at, position, rank, body from events order by id");

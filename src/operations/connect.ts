@@ -4,7 +4,7 @@ import { list, text } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
 import { requireServerAddress } from "../host/server-address.ts";
 import { sharingKey } from "../projects/sharing-key.ts";
-import { feedOf, SHARE_ALL } from "../store/changes.ts";
+import { feedOf, SHARE_ALL, waitingIn } from "../store/changes.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
 import { write } from "../store/store.ts";
 import { type Context, ensureProject, requireProject } from "./context.ts";
@@ -51,7 +51,12 @@ export const connect = operation({
       // It is already shared, or `share` refuses: either way, the server is not to make a project for it.
       const isDecided = feed && (feed.server !== server || as === undefined);
       const wanted = { key: await sharingKey(store, project.id), name: project.name, as };
-      await share(store, project.id, server, isDecided ? null : await openOn(link, wanted));
+      const remoteId = isDecided ? null : await openOn(link, wanted);
+      if (remoteId && feed?.remote_id && remoteId !== feed.remote_id) {
+        const way = "What it has sent stays in that one. Run `ai-memory disconnect` first.";
+        throw new Failure("conflict", `This project is already another of the server's projects. ${way}`);
+      }
+      await share(store, project.id, server, remoteId);
     }
     return { server, user, projects: (await syncNow(context)).filter((outcome) => outcome.server === server) };
   },
@@ -71,8 +76,12 @@ export const disconnect = operation({
     const ended = feeds.filter(({ project_id }) => all || project_id === id);
     if (!all && ended.length === 0) throw new Failure("not_found", "This project is not shared with a server.");
     const sharedAllWith = await metaValue(store, SHARE_ALL);
+    let unsent = 0;
     await write(store, async (locked) => {
-      for (const { project_id } of ended) await unshare(locked, project_id);
+      for (const { project_id } of ended) {
+        unsent += await waitingIn(locked, project_id);
+        await unshare(locked, project_id);
+      }
       // Or the next sync would share it again.
       await locked.db.deleteFrom("meta").where("key", "=", SHARE_ALL).execute();
     });
@@ -84,6 +93,7 @@ export const disconnect = operation({
     const sharing = editsOn(readReceipts(host)).filter(({ server }) => server);
     return {
       disconnected: ended.length,
+      unsent,
       was_sharing_all: sharedAllWith !== undefined,
       /** The agents whose hooks name a server, and so will share the project again. */
       sharing_agents: [...new Set(sharing.map(({ agent }) => agent))],

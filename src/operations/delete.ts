@@ -10,6 +10,7 @@ import { fingerprintOf } from "../deletion/statement.ts";
 import { randomId } from "../events/ids.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
+import { audienceOf } from "../projects/move.ts";
 import { RANK } from "../store/append.ts";
 import { findSession } from "../store/sessions.ts";
 import { mirrorOf } from "../wiki/folders.ts";
@@ -57,6 +58,13 @@ export async function forgetText(context: Context, projectId: string | null, tex
 
 const confirm = z.boolean().default(false).describe("Delete it. This cannot be undone");
 
+/** Someone who means to tidy their own machine must learn first that it is the team's copy too. */
+async function unconfirmed({ store }: Context, projectId: string, what: string): Promise<Failure> {
+  const audience = await audienceOf(store, projectId);
+  const reach = audience ? ` The deletion is sent to ${audience}, for everyone who has the project.` : "";
+  return new Failure("invalid", `This deletes ${what} for good.${reach} Add --confirm to do it.`);
+}
+
 export const purgeSession = operation({
   name: "purge-session",
   description: "Delete a session for good, with its notes and pages",
@@ -65,9 +73,7 @@ export const purgeSession = operation({
     await settleWithEdits(context);
     const project = await requireProject(context, input.project);
     const { id, agent, title } = await findSession(context.store, project.id, input.session);
-    if (!input.confirm) {
-      throw new Failure("invalid", `This deletes the ${agent} session "${title}" for good. Add --confirm to do it.`);
-    }
+    if (!input.confirm) throw await unconfirmed(context, project.id, `the ${agent} session "${title}"`);
     return carryOut(context, [await sessionDeletion(context, await scopeOf(context.store, project.id), id)]);
   },
 });
@@ -80,9 +86,7 @@ export const purgeProject = operation({
     const { store } = context;
     await settleWithEdits(context);
     const { id, name } = await requireProject(context, input.project);
-    if (!input.confirm) {
-      throw new Failure("invalid", `This deletes all memory of "${name}" for good. Add --confirm to do it.`);
-    }
+    if (!input.confirm) throw await unconfirmed(context, id, `all memory of "${name}"`);
     const where = await scopeOf(store, id);
     const folder = (await mirrorOf(context.host, store, id))?.folder;
     const sessions: Deletion[] = [];

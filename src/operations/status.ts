@@ -5,6 +5,7 @@ import { gateAt } from "../capture/gate.ts";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { recentProblems } from "../host/problems.ts";
+import { feedOf, waitingIn } from "../store/changes.ts";
 import type { Store } from "../store/store.ts";
 import { currentWorkplace } from "./context.ts";
 import { providerStatus } from "./models/optional.ts";
@@ -35,11 +36,14 @@ export const status = operation({
       .select(({ fn }) => ["agent", fn.countAll().as("sessions"), fn.max("worked_at").as("at")])
       .groupBy("agent")
       .execute();
+    const project = (await currentWorkplace(context))?.project;
+    const feed = project && (await feedOf(store, project.id));
     return {
       version,
       data_dir: host.dataDir,
       database_bytes: Bun.file(dataPath(host, "database")).size,
-      project: (await currentWorkplace(context))?.project.name ?? null,
+      project: project?.name ?? null,
+      sharing: feed?.server ? { server: feed.server, waiting: await waitingIn(store, feed.project_id) } : null,
       capture: host.cwd ? await captureHere(host) : null,
       counts: {
         projects: await count(store, "projects"),

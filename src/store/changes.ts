@@ -48,6 +48,12 @@ export const noteEvents = (store: Store, session_id: string, ids: string[] = [])
 export const feedOf = ({ db }: Store, projectId: string): Promise<Feed | undefined> =>
   db.selectFrom("feeds").selectAll().where("project_id", "=", projectId).executeTakeFirst();
 
+/** On a client: how many of a project's changes its server has not acknowledged. */
+export async function waitingIn({ db }: Store, projectId: string): Promise<number> {
+  const changes = db.selectFrom("changes").select(db.fn.countAll().as("count")).where("project_id", "=", projectId);
+  return Number((await changes.executeTakeFirstOrThrow()).count);
+}
+
 /** Notes all that a project holds, if it has a feed. Whoever has some of it already is none the worse. */
 export async function noteEverything(store: Store, project: string): Promise<void> {
   if (!(await feedOf(store, project))) return;

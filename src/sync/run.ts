@@ -1,7 +1,7 @@
 // Brings this machine and its servers into step.
 import { fields, text } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
-import { SHARE_ALL } from "../store/changes.ts";
+import { SHARE_ALL, waitingIn } from "../store/changes.ts";
 import { metaValue } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import type { Feed } from "../store/team-tables.ts";
@@ -41,11 +41,6 @@ export async function openOn(link: Link, wanted: { key: string; name: string; as
   if (typeof id !== "string" || !/^[0-9a-f]+$/.test(id))
     throw new Failure("unavailable", `${link.server} named no project.`);
   return id;
-}
-
-async function waitingIn({ db }: Store, projectId: string): Promise<number> {
-  const changes = db.selectFrom("changes").select(db.fn.countAll().as("count")).where("project_id", "=", projectId);
-  return Number((await changes.executeTakeFirstOrThrow()).count);
 }
 
 /** After `connect --all`, a project is shared from the first sync that finds it. */

@@ -7,11 +7,19 @@ import { describeProvider } from "./models.ts";
 
 export function addStoreCommands(program: Command): void {
   addCommand(program, status, {
-    show: ({ version, data_dir, database_bytes, project, capture, counts, agents, providers, problems }) =>
+    show: ({ version, data_dir, database_bytes, project, sharing, capture, counts, agents, providers, problems }) =>
       columns([
         ["ai-memory", version],
         ["Data", `${data_dir} (${megabytes(database_bytes)})`],
         ["Project", project ?? "nothing recorded in this directory yet"],
+        ...(sharing
+          ? [
+              [
+                "Shared with",
+                sharing.server + (sharing.waiting ? `, ${plural(sharing.waiting, "change")} waiting` : ""),
+              ],
+            ]
+          : []),
         ...(capture === "paused" ? [["Capture", "paused. `ai-memory resume` ends that"]] : []),
         ...(capture === "off" ? [["Capture", "off in this directory"]] : []),
         [

@@ -47,9 +47,12 @@ export function addTeamCommands(program: Command): void {
   });
   addCommand(program, sync, { show: standing, failed });
   addCommand(program, disconnect, {
-    show: ({ disconnected, was_sharing_all, sharing_agents }) =>
+    show: ({ disconnected, unsent, was_sharing_all, sharing_agents }) =>
       [
         `Stopped sharing ${plural(disconnected, "project")}.${was_sharing_all ? " New projects stay local too." : ""}`,
+        ...(unsent > 0
+          ? [`The server never got ${plural(unsent, "change")}. \`ai-memory connect\` sends them, deletions included.`]
+          : []),
         ...sharing_agents.map(
           (agent) =>
             `The hooks of ${agent} will share it again, until \`ai-memory install-hooks --agent ${agent} --apply\`.`,
