@@ -186,3 +186,12 @@ test("copilot-cli: running Claude Code's and VS Code's hooks too, it is briefed 
     { agent: "copilot-cli", events: ["prompt: continue", "$ true (0)", "reply: Done."] },
   ]);
 });
+
+test("qwen-code: a bare prompt is known to be unattended", async () => {
+  using rig = new Rig();
+  await rig.install("qwen-code");
+  rig.model.play([{ text: "Noted." }]);
+  await rig.start("qwen-code", ["--yolo", "Never use Node 18 in this project."]).exited;
+  expect(rig.aiMemory("handoff")).toContain("an unattended run");
+  expect(rig.aiMemory("notes")).not.toContain("Node 18");
+});
