@@ -212,3 +212,44 @@ test("a command that only names a test file is not a test run", () => {
     stateOf(ran("go test ./compiler -run Golden", 1), ran("go run ./cmd/dump show testdata/loop_test.txt", 0)),
   ).toContain("FAILED");
 });
+
+test.each([
+  ["npm test 2>&1 | tail -5", "Test Suites: 1 failed, 2 passed, 3 total\nTests: 9 passed, 9 total", "FAILED"],
+  ["npx vitest run | tail -6", "Test Files  3 passed (3)\nTests  9 passed (9)\nErrors  1 error", "FAILED"],
+  ['npm test > /tmp/out.log 2>&1; echo "exit=$?"', "exit=1", "FAILED (exit 1)"],
+  ["npm test > /tmp/out.log; echo $?", "0", "passed"],
+  ["npm test | tail -1; echo $?", "0", "result unknown"],
+  ["go test ./... | grep ok", "ok  \texample.com/cart\t0.1s", "result unknown"],
+  ["go test ./... | head -1", "ok  \texample.com/cart\t0.1s", "result unknown"],
+  ["go test ./... | grep -E 'ok|FAIL'", "ok  \texample.com/cart\t0.1s", "passed"],
+])("%s", (command, output, verdict) => {
+  expect(stateOf(ran(command, 0, output))).toContain(verdict);
+});
+
+test.each([
+  ["npm test", ["git stash && npm test; git stash pop"], true],
+  ["npm test", ["git stash", "npm test", "git stash pop"], true],
+  ["npm test", ["git stash", "git stash pop", "npm test"], false],
+  ["pytest", ["pytest --ignore=tests/test_cart.py"], true],
+  ["pytest", ["pytest --collect-only -q"], true],
+  ["cargo test", ["cargo test --no-run"], true],
+  ["./gradlew build", ["./gradlew build -x test"], true],
+  ["npm run test:e2e", ["npm test"], true],
+  ["npm test", ["pytest"], true],
+  ["pytest -x", ["python -m pytest -q"], false],
+  ["npx jest", ["npm test"], false],
+  ["go test ./cart -run Tax", ["make test"], false],
+])("whether a failure of %s outlasts passes of %p", (failed, passes, stands) => {
+  const state = stateOf(ran(failed, 1), ...passes.map((command) => ran(command, 0, "Tests: 9 passed, 9 total")));
+  expect(state.includes("FAILED")).toBe(stands);
+});
+
+test("the two sides of a comparison come from one failure", () => {
+  const output = 'Expected length: 5\n(fail) a\nReceived: "3"\n(fail) b\nExpected: "2"\nReceived: "3"\n(fail) c';
+  expect(stateOf(ran("bun test", 1, output))).toContain('Expected: "2", Received: "3"');
+});
+
+test("a file that the shell removed is no longer listed as changed", () => {
+  const state = stateOf(edit("src/old.ts", "src/kept.ts"), ran("cd src && git rm old.ts", 0));
+  expect(state).toContain("latest first: src/kept.ts\n");
+});

@@ -123,6 +123,44 @@ test("a decision that the user then objected to is not listed as decided", () =>
   expect(section(briefOf([...decided, user("No, keep it in memory."), edit("a.ts")]), "Decided")).toBe("");
 });
 
+test("nor is one that either of them later spoke against by name", () => {
+  const decided = [
+    user("Cache the prices."),
+    edit("a.ts"),
+    agent("I decided to keep the price cache in Redis with a short expiry."),
+  ];
+  const replaced = [
+    user("Deploy it."),
+    edit("a.ts"),
+    agent("Redis turned out to be unavailable, so I replaced it with a map."),
+  ];
+  expect(section(briefOf([...decided, ...replaced]), "Decided")).toBe("");
+  expect(section(briefOf([...decided, user("请别用 Redis，用 Memcached")]), "Decided")).toBe("");
+});
+
+test("the goal names the request behind the work, and not a closing thanks", () => {
+  const turns = [
+    user("Any open issues?"),
+    agent("None."),
+    user("Add string iteration."),
+    edit("a.go", "b.go"),
+    agent("Added."),
+  ];
+  const goal = section(
+    briefOf([...turns, user("Is it documented?"), agent("Yes."), user("thanks"), agent("👍")]),
+    "Goal",
+  );
+  expect(goal).toMatch(
+    /Most of the changes were for.*string iteration.*\n- Latest request \(answered\): "Is it documented/,
+  );
+});
+
+test("a turn whose last call never came back is unfinished", () => {
+  expect(briefOf([user("Fix it."), agent("The bug is in the parser."), ran("npm test", null)])).toContain(
+    "NOT finished",
+  );
+});
+
 test("a rule that the user withdrew is not repeated", () => {
   const turns = [
     "Add a login page.",

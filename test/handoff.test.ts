@@ -168,6 +168,20 @@ describe("threads", () => {
     );
   });
 
+  test.each([
+    "Claude hit its usage limit, please take over",
+    "what were we doing?",
+    "fix the failing test",
+    "contineu",
+    "Claude が制限に達したので引き継いでください",
+    "Claude 额度用完了，你接着干",
+  ])("%s continues the thread, whatever files it goes on to change", (prompt) => {
+    const world = new World();
+    work(world);
+    work(world, prompt, "src/logout.ts");
+    expect(section(world.session("codex").start().context, "Goal")).toContain("Add refresh tokens.");
+  });
+
   test("a quick question does not lead", () => {
     const world = new World();
     work(world);

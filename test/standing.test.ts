@@ -27,6 +27,15 @@ test.each([
   ],
   ["今後はコミットメッセージを日本語で書いてください。", ["今後はコミットメッセージを日本語で書いてください。"]],
   ["帮我加个登录页。对了，认证用的是 Cognito。", ["认证用的是 Cognito。"]],
+  ["Remember that the staging DB is read-only.", ["the staging DB is read-only."]],
+  ["All timestamps are stored in UTC.", ["All timestamps are stored in UTC."]],
+  ["We have to support Python 3.8.", ["We have to support Python 3.8."]],
+  [
+    "The files in gen/ are generated, so never edit them by hand.",
+    ["The files in gen/ are generated, so never edit them by hand."],
+  ],
+  ["We switched from Cognito to Auth0.", ["We switched from Cognito to Auth0."]],
+  ["所有接口必须返回 JSON。", ["所有接口必须返回 JSON。"]],
   ["这个项目不支持 Node 18。", ["这个项目不支持 Node 18。"]],
 ])("%s is a lasting statement", (prompt, notes) => {
   expect(lastingStatements(prompt)).toEqual(notes);
@@ -64,6 +73,13 @@ test.each([
   "認証は Cognito に移行してください。",
   "今回は必ずテストを書くこと。",
   "先不要提交。",
+  "以后再说吧，先修这个 bug。",
+  "以后再做。",
+  "我们用错了变量，改一下。",
+  "我们用这个方案吧。",
+  "Always the same error.",
+  "Remember to run the tests.",
+  "Why does this fail?\nnpm WARN deprecated\nAlways run npm audit fix after installing.",
   "认证是 Cognito 吗？",
 ])("%s is not", (prompt) => {
   expect(lastingStatements(prompt)).toEqual([]);
@@ -72,6 +88,9 @@ test.each([
 test.each([
   ["Auth is Auth0 now.", "auth is Cognito", true],
   ["認証は Auth0 です。", "認証は Cognito", true],
+  ["We switched from Cognito to Auth0.", "Auth is Cognito.", true],
+  ["We don't use Cognito anymore.", "Auth is Cognito.", true],
+  ["数据库改成 MySQL 了。", "数据库是 PostgreSQL。", true],
   ["We use yarn now.", "We use pnpm, not npm.", true],
   ["This project runs on Node 18 now.", "This project doesn't run on Node 18.", true],
   ["This project requires Node 22.", "This project requires Node 20.", true],

@@ -22,6 +22,8 @@ import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
 const STATEMENT_MAX_BYTES = 500;
+/** For scripts without spaces, where a few words already give many terms. */
+const FRAGMENT_CHARS = 15;
 const TURNS_READ = 60;
 
 /** What the record says about the checks. */
@@ -46,8 +48,16 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
     const [section, weight] = place(statement, order, setting) ?? [];
     if (!section || !weight) return [];
     const isLastWord = section === "last" || section === "next" || weight === ESSENTIAL;
-    const isFragment = !statement.lead && topicOf(statement.text).size < TELLING_TERMS_MIN;
-    if (!isLastWord && (isFragment || (introduces(statement.text) && !says("reason", statement.text)))) return [];
+    const isFragment =
+      !statement.lead &&
+      (topicOf(statement.text).size < TELLING_TERMS_MIN ||
+        (statement.text.length < FRAGMENT_CHARS && !statement.text.includes("`")));
+    if (
+      !isLastWord &&
+      section !== "decided" &&
+      (isFragment || (introduces(statement.text) && !says("reason", statement.text)))
+    )
+      return [];
     const leans = !isLastWord && says("anaphor", statement.text) && section === "earlier";
     return {
       section,
@@ -58,6 +68,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
         clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES) +
         (section === "earlier" && isProposal(statement.text) ? " (Not taken up.)" : ""),
       lead: statement.lead,
+      listGoesOn: (statement.lead && statements[order + 1]?.lead === statement.lead) || undefined,
       source:
         SOURCES[event.kind] ?? (section === "plan" ? planStatus(setting) : section === "last" ? undefined : "Agent:"),
     };
@@ -81,6 +92,12 @@ export function agentLines(turns: Turn[], { isFailing, mended }: Results, turnsR
   const exchanges = turns.map(({ request, statements }) =>
     topicOf([...(request?.thoughts ?? []), ...statements.slice(0, 5).map(({ text }) => text)].join(" ")),
   );
+  const doubts = turns.map(({ request, statements }) => [
+    ...(request?.thoughts.slice(0, 3) ?? []).filter(
+      (thought) => says("negation", thought) || says("contrast", thought),
+    ),
+    ...statements.map(({ text }) => text).filter((text) => says("reversal", text) || says("deadEnd", text)),
+  ]);
   const objects = turns.map(({ request }) => says("objection", request?.thoughts[0] ?? ""));
 
   function placeFor(event: Recorded, next: Recorded | undefined, { turn, age }: Setting): Place | undefined {
@@ -104,16 +121,24 @@ export function agentLines(turns: Turn[], { isFailing, mended }: Results, turnsR
       isDisputed: (age > 0 && turn.ending === "interrupted") || objects.slice(index + 1, index + 3).includes(true),
       isRelisted: index < lastListing,
       laterRequests: requests.slice(index + 1),
+      laterDoubts: doubts.slice(index + 1).flat(),
       laterTerms: exchanges.slice(index + 1),
       isAnswered: Boolean(turns[index + 1]?.request?.inReplyTo || turns[index + 1]?.request?.choice) || !turn.closing,
     };
+    const lastAnswer = turn.events.findLastIndex(({ kind }) => kind === "answer");
     let fromEnd = turn.events.filter(({ kind }) => kind === "reply").length;
     return (age < turnsRead ? turn.events : []).flatMap((event, position) => {
       if (event.kind === "reply") fromEnd--;
       const before = turn.events[position - 1];
       const failure =
         before && mended.has(before) ? "mended" : before?.kind === "command" && before.exit ? "standing" : undefined;
-      const setting: Setting = { ...standing, fromEnd, failure, isFirst: position === 0 };
+      const setting: Setting = {
+        ...standing,
+        fromEnd,
+        failure,
+        isFirst: position === 0,
+        precedesAnswer: position < lastAnswer,
+      };
       const place = placeFor(event, turn.events[position + 1], setting);
       return place && "text" in event ? linesOf(event, place, groupAt(index, position + 1), setting) : [];
     });

@@ -15,6 +15,8 @@ export interface Stance {
   words: string;
   /** For each group of rivals, those that it is in favour of. */
   favoured: string[][];
+  /** The terms of what it says has been given up. */
+  retired: Set<string>;
   /** It states a version that the project needs. */
   isVersion: boolean;
 }
@@ -37,6 +39,11 @@ export function stanceOf(text: string): Stance {
     numbers: [...substance].filter((term) => /^\d/.test(term)).join(),
     words: [...substance].filter((term) => !/^\d/.test(term)).join(),
     favoured: RIVALS.map((group) => namedAmong(group, kept)),
+    retired: topicOf(
+      /\b(?:(?:switched|moved|migrated) from|(?:don['’]t|do not|no longer) use) (\S+)(?: to\b| anymore|\W?$)/i.exec(
+        text,
+      )?.[1] ?? "",
+    ),
     isVersion: /^(?:this|our|the|we) .*[a-z] v?\d+(?:\.\d+)*\+?\W?$/i.test(text) && isLasting(text),
   };
 }
@@ -55,6 +62,7 @@ function switchesTool(later: Stance, earlier: Stance): boolean {
 export function contradicts(later: Stance, earlier: Stance): boolean {
   if (later.text === earlier.text || (later.part && later.part === earlier.part) || switchesTool(later, earlier))
     return true;
+  if (!earlier.denies && overlap(later.retired, earlier.substance) === 1) return true;
   if (later.denies === earlier.denies) {
     // "Needs Node 22" replaces "needs Node 20", but a project can fail to run on both.
     const isSame = later.words !== "" && later.words === earlier.words;

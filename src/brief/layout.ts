@@ -32,7 +32,7 @@ function itemOf(lines: Line[]): string {
     const isLong = !continuesList && byteLength(text.slice(text.lastIndexOf("\n") + 1)) > PARAGRAPH_BYTES;
     text += (isLong ? "\n  - " : joint) + (line.lead && !continuesList ? `${line.lead} ` : "") + line.text;
   }
-  return `- ${text.trim()}`;
+  return `- ${text.trim()}${lines.at(-1)?.listGoesOn ? " …" : ""}`;
 }
 
 export function layOut(ranked: readonly Line[], maxBytes: number): { text: string; shown: number } {

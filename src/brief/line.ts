@@ -23,6 +23,8 @@ export interface Line {
   group?: number;
   /** Printed once before the lines that share it. */
   lead?: string;
+  /** More of its list follows it. */
+  listGoesOn?: true;
   /** Says whose words the item holds, where the heading does not. */
   source?: string;
   byUser?: true;

@@ -1,10 +1,11 @@
 import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
+import { fileLines } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
 import { runsOf } from "./runs.ts";
-import { fileLines, futileLines, runLines, standing, todoLines } from "./state.ts";
+import { futileLines, runLines, standing, todoLines } from "./state.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 
@@ -42,7 +43,12 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
   );
   const isFailing = current.some(({ result, checks }) => result === "failed" && checks.length > 0);
   const candidates = [
-    ...userLines(turns),
+    ...userLines(
+      turns,
+      current.some(
+        ({ result, event, checks }) => result === "failed" && checks.length > 0 && last?.events.includes(event),
+      ),
+    ),
     ...runLines(current, events, last),
     ...futileLines(current, runs, last),
     ...fileLines(events),

@@ -28,6 +28,8 @@ export interface Setting {
   isRelisted: boolean;
   /** The terms of each later request. */
   laterRequests: Set<string>[];
+  /** What the user or the agent later said that denies, corrects or gives up something. */
+  laterDoubts: string[];
   /** The same, with those of the reply to it. */
   laterTerms: Set<string>[];
   /** Whether the next request replied to this turn's closing question. */
@@ -36,6 +38,8 @@ export interface Setting {
   fromEnd: number;
   /** It is the first thing said after the request, where the agent restates or corrects its understanding. */
   isFirst: boolean;
+  /** It led up to a question that the user then answered, so it weighs options that were turned down. */
+  precedesAnswer: boolean;
   /** The failure that it comments on. */
   failure?: "standing" | "mended";
 }
@@ -52,10 +56,15 @@ export const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean =>
 const isRefuted = (text: string, { isFailing }: Setting): boolean =>
   isFailing && says("passClaim", text) && !says("admission", text);
 
-/** A decision stands until the user objects, or comes back to its subject. */
-function isSettled(text: string, { isDisputed, didWork, isOvertaken, laterRequests }: Setting): boolean {
+/** Code, and words that are capitalised where no sentence begins. */
+const namesIn = (text: string): string[] => text.match(/`[^`]+`|(?<=[^\w.!?]|[^.!?] )\b[A-Z][A-Za-z\d]{2,}/g) ?? [];
+
+/** A decision stands until the user objects or comes back to its subject, or either speaks against what it names. */
+function isSettled(text: string, setting: Setting): boolean {
+  const { isDisputed, didWork, isOvertaken, laterRequests } = setting;
   // In a discussion it was a proposal, and the work that followed says what became of it.
   if (isDisputed || (isOvertaken && !didWork)) return false;
+  if (namesIn(text).some((name) => setting.laterDoubts.some((doubt) => doubt.includes(name)))) return false;
   const topic = topicOf(text);
   return !laterRequests.some(
     (request) => overlap(topic, request) * topic.size >= Math.max(REOPENING_TERMS, topic.size / 5),
@@ -64,8 +73,14 @@ function isSettled(text: string, { isDisputed, didWork, isOvertaken, laterReques
 
 function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decided" | undefined {
   if (isProposal(text) || says("hypothetical", text)) return undefined;
-  if (says("deadEnd", text)) return "failed";
-  const decides = says("decision", text) || (setting.didWork && says("contrast", text) && says("justification", text));
+  // What could not be done then may have been done since.
+  if (says("deadEnd", text)) return says("unable", text) && setting.isOvertaken ? undefined : "failed";
+  const decides =
+    says("decision", text) ||
+    (setting.didWork &&
+      says("contrast", text) &&
+      says("justification", text) &&
+      (setting.fromEnd === 0 || says("intent", text)));
   return decides && isSettled(text, setting) ? "decided" : undefined;
 }
 
@@ -92,7 +107,14 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   const { age, didWork, isOvertaken } = setting;
   if (isProposal(text) && isPutAside(text, setting)) return ["earlier", 0.8 + recency(age)];
   // The user has since answered its questions and chosen among its options.
-  if (isProposal(text) || isProposal(lead) || /[A-Z]/.test(label) || says("intent", text)) return undefined;
+  if (
+    isProposal(text) ||
+    isProposal(lead) ||
+    /[A-Z]/.test(label) ||
+    says("intent", text) ||
+    says("options", `${lead} ${text}`)
+  )
+    return undefined;
   if (isRefuted(text, setting)) return undefined;
   // State comes from the record, so a claim is kept only for what else it says.
   const claimTerms = says("gitClaim", `${lead} ${text}`)
@@ -105,8 +127,9 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   const weight = recency(age) * (setting.isDisputed ? 0.8 : didWork ? 1.3 : 1) * (0.7 + 0.6 * 0.6 ** at);
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
-  if (isOpen(statement) && statement.lead && setting.isRelisted) return undefined;
-  if (says("decision", text)) return ["earlier", 0.8 + weight];
+  if (isOpen(statement) && ((lead && setting.isRelisted) || (setting.isAnswered && isOvertaken && !didWork)))
+    return undefined;
+  if (says("decision", text) || says("deadEnd", text)) return ["earlier", 0.8 + weight];
   if (isOpen(statement)) return ["earlier", 0.8 + weight];
   return ["earlier", (says("reason", text) ? 0.9 + weight : weight) * (says("hypothetical", text) ? 0.5 : 1)];
 };
@@ -121,12 +144,15 @@ export const placeRemark: Place = (statement, at, setting) => {
     if (isRefuted(text, setting)) return undefined;
     return ["last", fromEnd === 0 && at < 4 ? ESSENTIAL : isIntent ? 2 : 4];
   }
+  if (setting.precedesAnswer) return undefined;
   const cued = sectionByCue(statement, setting);
   const isPassing = says("passClaim", text) || says("gitClaim", text) || says("looking", text) || endsInQuestion(text);
-  if (isPassing && cued !== "failed") return undefined;
+  if (isPassing && !says("deadEnd", text)) return undefined;
   // The cause of an error is still worth knowing once it is fixed. That there was one is not.
   const explains =
-    (says("reason", text) && (!isIntent || says("contrast", text))) || (failure === "standing" && at < 2 && !isIntent);
+    says("deadEnd", text) ||
+    (says("reason", text) && (!isIntent || says("contrast", text)) && !says("hypothetical", text)) ||
+    (failure === "standing" && at < 2 && !isIntent);
   if (!cued && !explains && (isIntent || failure === "mended" || says("hypothetical", text))) return undefined;
   const nearness = isStopping ? 1 + 1.2 * 0.85 ** fromEnd : recency(age);
   // Something said in passing, on the way to something else, does not make a dead end.

@@ -14,7 +14,9 @@ const CLAUSE_BREAK = /[,;] (?:and |but )?| (?:and|but|because|since|[—–-]) |
 const QUOTED = /"[^"]{20,}"|“[^”]{20,}”|「[^「」]{12,}」/g;
 /** Introduces somebody else's words. */
 const CITES =
-  /\b(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment)\b.{0,60}:(?: |$)|(?:以下|下記|次の|如下|下面).{0,40}[:：。]$/i;
+  /\b(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment|tweet|error|output|log|question)\b.{0,60}:(?: |$)|(?:以下|下記|次の|如下|下面).{0,40}[:：。]$/i;
+
+export const cites = (text: string): boolean => CITES.test(text);
 
 const PART_IS = new RegExp(`^(?:the |our )?(${sourceOf("part")})(?: here)? ?${sourceOf("copula")}[ 、]?(.{2,60})`, "i");
 
@@ -23,7 +25,7 @@ export function partNamed(clause: string): string | undefined {
   const found = PART_IS.exec(clause);
   const [, part, rest = ""] = found ?? [];
   const isName =
-    /^(?:[A-Z][a-z]|[A-Z]+[a-z\d]|[A-Z]{2,5}\b(?! [a-z]+ing)|`|[a-z]+\d)/.test(rest) &&
+    /^(?:[A-Z][a-z]|\p{sc=Han}{1,3}[云雲]|[A-Z]+[a-z\d]|[A-Z]{2,5}\b(?! [a-z]+ing)|`|[a-z]+\d)/u.test(rest) &&
     !/^(?:NOT|OK|NG|DOWN)\b/.test(rest);
   return isName || RIVALS.flat().includes(/^[a-z]+/.exec(rest)?.[0] ?? "")
     ? part
@@ -66,37 +68,32 @@ function remarksIn(sentence: string): string[] {
   });
 }
 
+function lastingIn(sentence: string): string[] {
+  if (
+    says("asking", sentence) ||
+    sentence.search(QUOTED) >= 0 ||
+    /^(?:if|when|suppose|imagine|pretend)\b/i.test(sentence)
+  )
+    return [];
+  // Only what comes before a request can be lifted out of a sentence that ends in a question mark.
+  if (endsInQuestion(sentence))
+    return remarksIn(/^(.*?),? (?:so )?(?:can|could|would) (?:you|we)\b/i.exec(sentence)?.[1] ?? "");
+  const remarks = remarksIn(sentence);
+  // "The files in gen/ are generated, so never edit them" needs its first half.
+  const isWhole = says("keep", sentence) || /, so (?:always|never) \w/i.test(sentence);
+  return remarks.length === 0 && isWhole ? [after("aside", after("keep", sentence))] : remarks;
+}
+
 /** Each is a literal part of the prompt. */
 export function lastingStatements(prompt: string): string[] {
-  const { typed } = readPrompt(prompt);
+  const { typed, own } = readPrompt(prompt);
   if (typed.length > TYPED_MAX_LINES || byteLength(typed.join("")) > TYPED_MAX_BYTES || prompt.startsWith("/"))
     return [];
-  const cited = typed.findIndex((line) => CITES.test(line) || /^#{1,6} /.test(line));
-  return (
-    typed
-      .slice(0, cited < 0 ? undefined : cited)
-      .flatMap((line) => sentencesOf(line.replace(/^(?:[-*•・]|\d+[.)]) */, "")))
-      .filter(
-        (sentence) =>
-          !says("asking", sentence) &&
-          sentence.search(QUOTED) < 0 &&
-          !/^(?:if|when|suppose|imagine|pretend)\b/i.test(sentence),
-      )
-      // Only what comes before a request can be lifted out of a sentence that ends in a question mark.
-      .flatMap((sentence) =>
-        remarksIn(
-          endsInQuestion(sentence)
-            ? (/^(.*?),? (?:so )?(?:can|could|would) (?:you|we)\b/i.exec(sentence)?.[1] ?? "")
-            : sentence,
-        ),
-      )
-      .filter(
-        (remark) =>
-          byteLength(remark) <= NOTE_MAX_BYTES &&
-          topicOf(remark).size >= 2 &&
-          !says("fleeting", remark) &&
-          !isQuestion(remark) &&
-          !remark.includes("[REDACTED]"),
-      )
-  );
+  const cited = own.findIndex((line) => cites(line) || /^#{1,6} /.test(line));
+  return own
+    .slice(0, cited < 0 ? undefined : cited)
+    .flatMap((line) => sentencesOf(line.replace(/^(?:[-*•・]|\d+[.)]) */, "")))
+    .flatMap(lastingIn)
+    .filter((remark) => byteLength(remark) <= NOTE_MAX_BYTES && topicOf(remark).size >= 2)
+    .filter((remark) => !says("fleeting", remark) && !isQuestion(remark) && !remark.includes("[REDACTED]"));
 }

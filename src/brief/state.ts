@@ -1,13 +1,10 @@
-// The facts that come from the record and not from anybody's words: checks, failed commands, files and to-dos.
-import { dirname } from "node:path/posix";
+// The facts that come from the record and not from anybody's words: checks, failed commands and to-dos.
 import { clip, oneLine } from "../events/clip.ts";
 import { ofKind, type Recorded, type Todo } from "../events/event.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changesAfter, describeRun, type Run, supersedes } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 
-const FILES_IN_FULL = 8;
-const FOLDER_MAX_BYTES = 300;
 const RECENT_TURNS = 2;
 const OVERTAKING_RUNS = 2;
 const CHECKS_SHOWN = 6;
@@ -15,37 +12,8 @@ const LAST_COMMANDS_SHOWN = 2;
 const FUTILE_COMMANDS_SHOWN = 3;
 const OPEN_TODOS_SHOWN = 12;
 
-/** Keeps these lines after the git state and in their own order. */
-const ORDER = { files: 100, runs: 1000 };
-
-export function fileLines(events: readonly Recorded[]): Candidate[] {
-  const files = changedFiles(events).filter((path) => !/^(?:\/private)?\/tmp\/[^/]+$|\/\.claude\/plans\//.test(path));
-  if (files.length === 0) return [];
-  const folders = Map.groupBy(files.slice(FILES_IN_FULL), dirname);
-  return [
-    {
-      section: "state",
-      order: ORDER.files,
-      weight: ESSENTIAL,
-      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}`,
-    },
-    ...[...folders].map(
-      ([folder, paths], at): Candidate => ({
-        section: "state",
-        order: ORDER.files + 1 + at,
-        group: -1,
-        lead: "Changed earlier:",
-        weight: 5 * 0.85 ** at,
-        text: clip(
-          paths
-            .map((path, index) => (index === 0 ? path : path.slice(folder === "." ? 0 : folder.length + 1)))
-            .join(", "),
-          FOLDER_MAX_BYTES,
-        ),
-      }),
-    ),
-  ];
-}
+/** Keeps these lines after the git state and the files. */
+const FIRST_ORDER = 1000;
 
 /** A check from turns ago says little once the files have changed and others of its kind have run. */
 function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRecent: boolean): boolean {
@@ -79,7 +47,7 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
   const inLastTurn = new Set(last?.events);
   const line = (run: Run, text: string, weight: number, section: Candidate["section"] = "state"): Candidate => ({
     section,
-    order: ORDER.runs + run.index,
+    order: FIRST_ORDER + run.index,
     text,
     weight,
   });
@@ -87,9 +55,12 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
   const checks = runs.filter((run) => run.checks.length > 0).reverse();
   const checkLines = checks.slice(0, CHECKS_SHOWN).map((run, at) => {
     const changed = changesAfter(run, events);
-    const text = changed
-      ? `${describeRun(run).replace(/\.$/, "")}. Not run again since ${changed} changed.`
-      : describeRun(run);
+    const isEcho =
+      run.result === "failed" &&
+      run.detail !== "" &&
+      checks.slice(at + 1, CHECKS_SHOWN).some(({ detail }) => detail === run.detail);
+    const told = describeRun(isEcho ? { ...run, detail: "the same error" } : run);
+    const text = changed ? `${told.replace(/\.$/, "")}. Not run again since ${changed} changed.` : told;
     const isLatestOfKind = !checks.slice(0, at).some((later) => later.checks[0]?.kind === run.checks[0]?.kind);
     return line(run, text, (isLatestOfKind && at < 3) || (run.result === "failed" && at < 4) ? ESSENTIAL : 3);
   });
@@ -137,7 +108,7 @@ export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefi
   );
   const commands = [...new Set(tried.map(({ shown }) => `\`${shown}\``))].slice(-FUTILE_COMMANDS_SHOWN);
   const text = `Running ${commands.join(", ")} did not help: \`${failure.shown}\` still failed the same way.`;
-  return commands.length > 0 ? [{ section: "failed", order: ORDER.runs + failure.index + 0.5, weight: 8, text }] : [];
+  return commands.length > 0 ? [{ section: "failed", order: FIRST_ORDER + failure.index + 0.5, weight: 8, text }] : [];
 }
 
 /** The to-do list as it last stood. */

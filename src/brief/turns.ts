@@ -24,6 +24,8 @@ export interface Request {
   choice?: string;
   /** It names something to do or answer, unlike "yes", "A" or a bare slash command. */
   isSubstantive: boolean;
+  /** An "ok" or "thanks" that answers no question. */
+  isIdle?: boolean;
 }
 
 export interface Turn {
@@ -82,27 +84,23 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
   return {
     thoughts,
     gist,
+    isIdle: agrees && !proposal,
     inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),
     isSubstantive: !agrees && !/^\/\S*(?: -\S+)*$/.test(words),
   };
 }
 
-/** A command that was left running can be logged after the reply that ended its turn. */
-const isAfterthought = (event: Recorded): boolean =>
-  event.kind === "report" || (event.kind === "command" && event.exit === null && event.output === "");
-
 function close(turn: Turn): void {
-  const told = turn.events.filter((event) => isWork(event) || event.kind === "stop");
-  const last = told.findLast((event) => (event.kind === "stop" ? event.reason !== "done" : !isAfterthought(event)));
-  const isReply =
-    last?.kind === "reply" &&
-    !last.interim &&
-    !introduces(last.text) &&
-    (told.at(-1) === last || !says("intent", last.text));
+  const told = turn.events.filter((event) => (isWork(event) && event.kind !== "report") || event.kind === "stop");
   const final = told.at(-1);
-  turn.closing = isReply ? last : undefined;
-  turn.ending = final?.kind === "stop" ? final.reason : isReply || last?.kind === "handover" ? "done" : "open";
+  const isDone = final?.kind === "stop" && final.reason === "done";
+  // A command can be logged after the reply that ended its turn.
+  const last = isDone ? told.findLast(({ kind }) => kind !== "stop" && kind !== "command") : final;
+  turn.closing = last?.kind === "reply" && !last.interim && !introduces(last.text) ? last : undefined;
+  turn.ending = final?.kind === "stop" ? final.reason : turn.closing || final?.kind === "handover" ? "done" : "open";
   turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
+  // What followed an "ok" shows that it was a go-ahead.
+  if (turn.request?.isIdle && changedFiles(turn.events).length > 0) turn.request.isIdle = false;
 }
 
 export function turnsOf(events: readonly Recorded[]): Turn[] {

@@ -6,7 +6,7 @@ const MACHINE_LINE = new RegExp(
   [
     /^(?:\s{4,}|\t)(?![-*•] |\d+\. )/,
     /^\s*(?:[❯➜$%>│┃⎿⏺●✓✔✗╭╰┌└├]|\/\/|\/\*|@@|[+-]{3} |={3}|[+-] ?\d+ )/,
-    /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn))/,
+    /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn|WARN))/,
     /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/,
     /^\s*[{[]{1,2}"|^.{0,20}\d\d:\d\d:\d\d|(?:\b[\w.]{1,30}=\S{1,80} ){2}\w{1,30}=|[\u2800-\u28ff\ue000-\uf8ff]/,
     /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/,
@@ -21,11 +21,13 @@ export interface Prompt {
   typed: string[];
   /** The line of pasted output that says most. */
   gist?: string;
-  hasPaste: boolean;
+  /** Those of `typed` that do not run on from pasted output, and so are surely theirs. */
+  own: string[];
 }
 
 export function readPrompt(text: string): Prompt {
   const typed: string[] = [];
+  const own: string[] = [];
   const pasted: string[] = [];
   for (const [index, part] of text.split(/^[ \t]*(?:```|"""|<\/?pasted[\w-]*[^>\n]{0,80}>).*$/m).entries()) {
     if (index % 2 === 1) {
@@ -49,8 +51,10 @@ export function readPrompt(text: string): Prompt {
       let last = machine.lastIndexOf(true);
       if (goesOn || (first >= 0 && lines.length - last > 2)) last = lines.length - 1;
       inOutput = first >= 0 && last === lines.length - 1;
-      for (const [at, line] of lines.entries())
+      for (const [at, line] of lines.entries()) {
         (first >= 0 && at >= first && at <= last ? pasted : typed).push(line.trim());
+        if (first < 0 || at < first) own.push(line.trim());
+      }
     }
   }
   const lines = pasted.map((line) =>
@@ -63,5 +67,5 @@ export function readPrompt(text: string): Prompt {
     lines.find((line) => CAUSE.test(line)) ??
     lines.find((line) => FAILED_TEST.test(line)) ??
     lines.findLast((line) => TALLY.test(line));
-  return { typed, gist: gist ?? (typed.length === 0 ? lines.find(Boolean) : undefined), hasPaste: pasted.length > 0 };
+  return { typed, gist: gist ?? (typed.length === 0 ? lines.find(Boolean) : undefined), own };
 }

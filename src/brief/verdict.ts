@@ -1,17 +1,17 @@
 // What one command's record says about how it went. Exit codes decide. Where a pipe hid the code, only a runner's
 // own count or a compiler's diagnostic does, and failing that the result is unknown.
 import { clip, oneLine } from "../events/clip.ts";
-import type { EventOf } from "../events/event.ts";
 import { CAUSE, FAILED_TEST, TALLY, TROUBLE } from "../events/output-lines.ts";
+import type { Evidence } from "./exit-code.ts";
 
 const DETAIL_MAX_BYTES = 200;
 const FAILED_TALLY = /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL/;
-const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: /;
+const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
 
 /** Stamped with a time or a process id: something that the program under test logged. */
 const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;
 
-export type Result = "passed" | "failed" | "unknown";
+type Result = "passed" | "failed" | "unknown";
 
 export interface Verdict {
   result: Result;
@@ -40,16 +40,21 @@ export function errorLineOf(lines: string[]): string | undefined {
   const prose = (after.some((line) => CAUSE.test(line) && !FAILED_TEST.test(line)) ? after : lines).filter(
     (line) => !FAILED_TEST.test(line) && !TALLY.test(line),
   );
-  const expectation = prose.filter((line) => /^(?:expected|received|actual|got|left|right)\b/i.test(line));
-  if (expectation.length > 1) return expectation.slice(0, 2).join(", ");
+  // The two sides must be of one comparison: "Expected length" goes with "Received length".
+  const sides = prose.map((line) => /^(?:(expected|left)|received|actual|got|right)( \w+)?:/i.exec(line));
+  const pair = sides.findIndex(
+    (side, at) => side?.[1] && sides[at + 1] && !sides[at + 1]?.[1] && sides[at + 1]?.[2] === side[2],
+  );
+  if (pair >= 0) return prose.slice(pair, pair + 2).join(", ");
   // A compiler's first error explains the rest, and so does a test's. Otherwise the fatal one comes last.
   const causes = prose.filter((line) => CAUSE.test(line) && !LOG_LINE.test(line));
   const ordered = mark >= 0 && !causes.some((line) => /^\w+\.go:\d+: /.test(line)) ? causes : causes.toReversed();
   return (
     causes.find((line) => DIAGNOSTIC.test(line)) ??
+    causes.find((line) => /\bSIG[A-Z]{3,4}\b/.test(line)) ??
     ordered.find((line) => TROUBLE.test(line) || /Error|Exception|expect|\bwant\b/.test(line)) ??
     ordered[0] ??
-    prose.find((line) => TROUBLE.test(line) && !LOG_LINE.test(line) && !/ code E?\w+$|^FAIL$/.test(line))
+    prose.find((line) => TROUBLE.test(line) && !LOG_LINE.test(line) && !/ code E?\w+$|^FAIL$|:$/.test(line))
   );
 }
 
@@ -64,7 +69,9 @@ function failureOf(lines: string[], tallies: string[]): string {
   const named = tests.filter(
     (name, index) => !tests.some((other, at) => at !== index && other.includes(name) && (other !== name || at < index)),
   );
-  const count = tallies.findLast((line) => FAILED_TALLY.test(line) && !line.startsWith("FAIL"));
+  const count = tallies.findLast(
+    (line) => FAILED_TALLY.test(line) && /\d/.test(line) && !line.includes("FAIL\t") && !line.includes("BUILD"),
+  );
   const isBlind = count && named.length === 0 && !/error|issue|problem/i.test(count);
   // Beside a count of failed tests that names none, an error line may be any noise from the run.
   const error =
@@ -78,18 +85,13 @@ function failureOf(lines: string[], tallies: string[]): string {
   return [told, count && `(${countOf([count])})`].filter(Boolean).join(" ");
 }
 
-/** `isMasked` says that the exit code is that of something else on the line. */
-export function verdictOf({ exit, output }: EventOf<"command">, isMasked: boolean): Verdict {
+export function verdictOf(output: string, { exit, isOutputWhole }: Evidence): Verdict {
   const lines = output.split("\n").filter(Boolean);
   const tallies = lines.filter((line) => TALLY.test(line));
   const showsFailure =
     tallies.some((line) => FAILED_TALLY.test(line)) ||
     lines.some((line) => FAILED_TEST.test(line) || DIAGNOSTIC.test(line));
-  const byOutput: Result = showsFailure
-    ? "failed"
-    : tallies.length > 0 && isMasked && exit !== null
-      ? "passed"
-      : "unknown";
-  const result = exit === null || isMasked ? byOutput : exit === 0 ? "passed" : "failed";
+  const byOutput: Result = showsFailure ? "failed" : tallies.length > 0 && isOutputWhole ? "passed" : "unknown";
+  const result = exit === null ? byOutput : exit === 0 ? "passed" : "failed";
   return { result, detail: result === "failed" ? failureOf(lines, tallies) : countOf(tallies) };
 }

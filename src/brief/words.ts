@@ -22,15 +22,21 @@ const CUES = {
   },
   /** Asks for the work to go on. */
   proceed: {
-    en: "continue|carry on|keep going|go on|proceed|resume|pick (?:it |this )?up|take over|finish (?:it|up|this|that)|try again|where (?:were we|we left|you left|it left)|left off|what(?:'s| is) (?:next|left)|hand-?off|continuar|continúa|weiter|продолжай",
+    en: "cont[inue]{3,6}|what were (?:we|you) doing|carry on|keep going|go on|proceed|resume|pick (?:it |this )?up|take over|finish (?:it|up|this|that)|try again|where (?:were we|we left|you left|it left)|left off|what(?:'s| is) (?:next|left)|hand-?off|continuar|continúa|weiter|продолжай",
     ja: "続き|続け|つづき|つづけ|再開|引き継|進めて",
     zh: "继续|繼續|接着|接著|계속",
   },
   /** What may stand beside `proceed` without naming a task. */
   padding: {
-    en: "the|a|with|from|where|off|left|you|we|i|work|task|working|on|previous|last|session|agent|claude|code|codex|please|pls|ok|okay|yes|now|and|it|this|that|let's|can|could|just|stopped|was|were|doing|what|thanks|up|there|here",
-    ja: "前回|さっき|先ほど|作業|タスク|お願い|ください|下さい|[\\u3041-\\u3096]",
-    zh: "请|請|吧|做|的|之前|刚才|剛才|上次|工作|任务|任務|帮我|幫我|해줘|해",
+    en: "the|a|with|from|where|off|left|you|we|i|work|task|working|on|previous|last|session|agent|claude|code|codex|please|pls|ok|okay|yes|now|and|it|this|that|let's|can|could|just|stopped|was|were|doing|what|thanks|up|there|here|hit|its|it's|my|ran|out|of|reached|usage|rate|limit|quota|credits|tokens|so|got|gemini|crashed|died|killed|for|him|them",
+    ja: "制限|上限|達し|止ま|落ち|前回|さっき|先ほど|作業|タスク|お願い|ください|下さい|[\\u3041-\\u3096]",
+    zh: "额度|額度|用完|限额|限額|了|你|干|幹|请|請|吧|做|的|之前|刚才|剛才|上次|工作|任务|任務|帮我|幫我|해줘|해",
+  },
+  /** Points at the work in hand without naming any. */
+  atHand: {
+    en: "fix|run|rerun|make|get|finish|commit|push|failing|broken|remaining|rest|tests?|build|errors?|failures?|pass|green|next|steps?|todos?|plan|changes|status|is|are|do|again|all|to|then",
+    ja: "テスト|ビルド|エラー|失敗|直|修正|残|通|次|状況",
+    zh: "测试|測試|错误|錯誤|失败|失敗|修复|修復|修|一下|剩下|下一步|把|完",
   },
   /** Opens a sentence without adding to it. */
   filler: {
@@ -42,7 +48,7 @@ const CUES = {
   /** The agent says what it is about to do. */
   intent: {
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
-    ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|み|見|調べ|進め|始め|直し|書き|読み)ます(?:ね)?[。：:]?$|ましょう[。：:]?$|ていきます",
+    ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|み|見|調べ|進め|始め|直し|書き|読み)ます(?:ね)?[。：:]?$|ましょう[。：:]?$|ていきます|^まず.*ます",
     zh: "^先?[让讓]|让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
   },
   /** What it is about to do is only to look. */
@@ -63,12 +69,18 @@ const CUES = {
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止|应该|應該|保持|而不是|改用",
   },
+  /** A bound that is meant to hold beyond the change at hand. */
+  firm: {
+    en: "^no|(?<!\\bi )(?:don't|dont|do not)|never|always|must|only|should not|shouldn't|stays?|avoid|prefer",
+    ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|不要",
+    zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止",
+  },
   /** A prompt that turns down what the agent has just said or done. */
   objection: {
     at: "start",
     en: "no(?=[,.!]|$)|nope|wait|stop|actually|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
     ja: "いや|いいえ|違|ちが|待って|やっぱり",
-    zh: "不对|不對|不是|不要|等等|还是|還是",
+    zh: "不[，,。]|别|別|不用|不对|不對|不是|不要|等等|还是|還是",
   },
   /** A question that asks for work. */
   request: {
@@ -89,8 +101,8 @@ const CUES = {
   contrast: { en: "instead of|rather than", ja: "ではなく|代わりに", zh: "而不是|而非" },
   /** Speaks of what might be, not of what is. */
   hypothetical: {
-    en: "would(?!n't)|could(?!n't| not)|might|consider|i'd|^if|maybe|perhaps|likely|probably|should (?:be|now|get|make|work)",
-    ja: "かもしれ|はず|としたら",
+    en: "would(?!n't)|could(?!n't| not)|might|consider|i'd|^if|maybe|perhaps|seems|likely|probably|should (?:be|now|get|make|work)",
+    ja: "かもしれ|ようです|はず|としたら",
     zh: "也许|也許|或许|或許|假如|如果",
   },
   reason: {
@@ -104,6 +116,23 @@ const CUES = {
     ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|制限|制約|既存の(?:問題|バグ)|断念|諦め",
     zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|限制|放弃|放棄",
   },
+  unable: {
+    en: "(?:could|can)(?:n't|'t|not| not)|unable to",
+    ja: "できません",
+    zh: "无法|無法",
+  },
+  /** The agent goes back on something. */
+  reversal: {
+    en: "replaced|switched|no longer|turned out|dropped|removed|moved away",
+    ja: "置き換え|切り替え|やめ|に変更|削除し",
+    zh: "换成|換成|改成|改为|改為|改用|替换|替換|移除",
+  },
+  /** Speaks of choices by their letters, or lays them out. */
+  options: {
+    en: "options?(?=:| [a-d1-4]\\b)|alternatives?(?=:)|recommend(?:ation)?(?=:? [a-d]\\W?$)",
+    ja: "選択肢|案[A-D]|[A-D]案",
+    zh: "方案 ?[A-D]|替代候[选選]",
+  },
   /** Work that is still to do. */
   open: {
     en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
@@ -112,7 +141,7 @@ const CUES = {
   },
   /** A claim that checks pass, which only the record can make. */
   passClaim: {
-    en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
+    en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:suite|tests|build|lint|checks) (?:is|are) (?:now )?(?:clean|fine|ok)|everything works|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
     ja: "(?:テスト|ビルド|[Ll]int|チェック).{0,20}(?:パス|通り|通っ|通過|成功)|問題なし",
     zh: "通过|通過|全过|全過",
   },
@@ -158,29 +187,32 @@ const CUES = {
   lasting: {
     en:
       "^(?:this|our|the) (?:whole |entire )?(?:project|repo|repository|codebase|monorepo|team|company) (?:only |always |never |now |no longer )?(?:does(?:n't| not)|do(?:n't| not)|uses?|runs?|requires?|targets?|supports?|follows?|must|can(?:'t|not)|won't|is (?:deployed|built|written|pinned|hosted|licensed|an?)|deploys?)" +
-      "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)" +
-      "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
+      "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)|^we(?:'ve| have)? (?:switched|moved|migrated) (?:from \\S+ )?to|^we (?:have to|need to|must) support|^we(?:'re| are) (?:stuck )?on \\w+ ?v?\\d+" +
+      "|^all \\w+(?: \\w+)? (?:(?:are|is) (?:stored|kept|written)|must)|^(?:the )?\\w+(?: \\w+)? (?:is|are) (?:always|never) (?:stored|kept|written|committed|edited|logged)|^i (?:always )?prefer \\w+ \\w+s" +
+      "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!the\\b|an?\\b|mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
       "|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^our (?:convention|policy|rule) is",
-    ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$",
-    zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)|^(?:以后|以後|今后|今後)|一律|永远不要|永遠不要",
+    ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$|(?:main|master).{0,10}直接.{1,20}ないで",
+    zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)(?:的是)? ?[A-Za-z]|^(?:以后|以後|今后|今後).{0,12}(?:都|请|請|不要|别|別|统一|統一|记得|記得|必须|必須)|^所有.{1,10}(?:必须|必須|都要)|一律|永远不要|永遠不要",
   },
+  /** Asks in so many words for what follows to be kept. */
+  keep: { at: "start", en: "(?:please )?(?:remember|keep in mind) that", ja: "覚えておいて", zh: "请?记住|請?記住" },
   /** A part that any project has one of, so that "<part> is <name>" is a lasting fact and replaces an earlier one. */
   part: {
     en: "auth|authentication|database|db|orm|ci|package manager|test runner|test framework|framework|linter|formatter|bundler|runtime|hosting|deploys?|deployment|backend|frontend|cache|queue|storage|payments|infra|infrastructure|(?:default|main|base) branch|production|staging",
     ja: "認証(?:基盤)?|データベース|パッケージマネージャー?|パッケージ管理|フレームワーク|デプロイ先?|本番(?:環境)?|インフラ|バックエンド|フロントエンド|決済|リンター",
-    zh: "认证|認證|鉴权|数据库|資料庫|包管理器?|套件管理|框架|部署|后端|後端|前端",
+    zh: "生产环境|生產環境|认证|認證|鉴权|数据库|資料庫|包管理器?|套件管理|框架|部署|后端|後端|前端",
   },
   /** Joins a part to its name. */
   copula: {
     en: "(?:is|are)(?: now| handled by| done with| on| via| in)?|uses?|runs? on|go(?:es)? through",
     ja: "に?は",
-    zh: "用的是|使用|采用|採用|改用|是|用",
+    zh: "改成|换成|換成|部署在|用的是|使用|采用|採用|改用|是|用",
   },
   /** Ties a statement to the moment, the thing at hand, or a doubt. */
   fleeting: {
-    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anymore|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
+    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
     ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
-    zh: "这次|這次|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
+    zh: "这次|這次|再说|再說|吧[。！]?$|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
   },
 } satisfies Record<string, Cue>;
 

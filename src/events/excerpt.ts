@@ -42,17 +42,12 @@ export function excerpt(
 
   take(3, 0, FAILED_TEST);
   const failed = exit !== 0 || chosen.size > 0;
-  take(2, "end", TALLY);
-  if (!printedFiles && chosen.size > 0)
-    take(
-      2,
-      Math.max(
-        mochaCount,
-        lines.findIndex((line) => FAILED_TEST.test(line)),
-        0,
-      ),
-      CAUSE,
-    );
+  take(3, "end", TALLY);
+  const firstFailure = Math.max(
+    mochaCount,
+    lines.findIndex((line) => FAILED_TEST.test(line)),
+  );
+  if (!printedFiles && firstFailure >= 0) take(3, firstFailure, CAUSE);
   if (!printedFiles) take(1, "end", CAUSE);
   if (!printedFiles) take(4, 0, CAUSE);
   else if (failed) take(1, "end", /^[\w.-]+: .*(?:No such file|not found|denied)/);

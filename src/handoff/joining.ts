@@ -1,6 +1,6 @@
 // Receiving a brief is not continuing it. A session joins a thread by naming no new task, or by working on its files.
 import { onlyContinues } from "../brief/turns.ts";
-import { says } from "../brief/words.ts";
+import { hasNoWords, says, without } from "../brief/words.ts";
 import { filesOf, sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
@@ -10,11 +10,20 @@ import { byPrecedence, recentThreads, type Thread } from "./threads.ts";
 const COMMON_FILE =
   /(?:^|\/)(?:README|CHANGELOG|package(?:-lock)?\.json|[\w-]+\.lock|pnpm-lock|go\.(?:mod|sum)|Cargo\.toml|pyproject\.toml|\.gitignore)[^/]*$/i;
 
-/** "Continue", "yes", or "continue, and also…". */
-const namesNoNewTask = (prompt: string): boolean => {
+const TAKEOVER_MAX_CHARS = 80;
+
+/** "Continue", "yes", "Claude ran out, take over", "fix the failing test", or "continue, and also…". */
+function namesNoNewTask(prompt: string): boolean {
   const [opening = ""] = prompt.split(/[,.;:!\n、。，]| and | but |\[/);
-  return onlyContinues(prompt) || onlyContinues(opening) || says("assent", prompt);
-};
+  if (onlyContinues(opening) || says("assent", prompt)) return true;
+  if (prompt.length > TAKEOVER_MAX_CHARS) return onlyContinues(prompt);
+  const lastClause =
+    prompt
+      .replace(/[.!。！]+$/, "")
+      .split(/[,.;、。，]|ので/)
+      .at(-1) ?? "";
+  return onlyContinues(lastClause) || hasNoWords(without("padding", without("proceed", without("atHand", prompt))));
+}
 
 function sharesFiles(thread: Thread, files: string[]): boolean {
   const theirs = new Set(thread.sessions.flatMap(filesOf));

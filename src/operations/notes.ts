@@ -70,10 +70,12 @@ export const listNotes = operation({
 function noteNamed(notes: Note[], wanted: string): Note {
   const words = oneLine(wanted).normalize("NFKC").toLowerCase();
   const textOf = (note: Note): string => note.text.normalize("NFKC").toLowerCase();
+  // Whole words only: this deletes for good.
+  const phrase = new RegExp(`(?<![a-z\\d])${RegExp.escape(words)}(?![a-z\\d])`);
   const [found = []] = [
     notes.filter(({ id }) => /^[0-9a-f]{4,}$/.test(words) && id.startsWith(words)),
     notes.filter((note) => textOf(note) === words).slice(0, 1),
-    notes.filter((note) => words !== "" && textOf(note).includes(words)),
+    notes.filter((note) => words !== "" && phrase.test(textOf(note))),
   ].filter((matches) => matches.length > 0);
   if (!found[0]) throw new Failure("not_found", `No note matches "${wanted}". \`ai-memory notes\` lists them.`);
   if (found.length === 1) return found[0];

@@ -21,7 +21,11 @@ export function promptEvents(submitted: string): Event[] {
   if (opening.startsWith("[Request interrupted by user")) return [{ kind: "stop", reason: "interrupted" }];
   if (opening.startsWith("<task-notification>")) return [{ kind: "report", text: element(opening, "result") }];
   if (opening.startsWith("<bash-input>")) {
-    return [{ kind: "command", command: element(opening, "bash-input"), exit: null, output: "" }];
+    return [
+      { kind: "command", command: element(opening, "bash-input"), exit: null, output: "" },
+      // The user ran it, so it opens no turn.
+      { kind: "stop", reason: "done" },
+    ];
   }
   if (opening.startsWith(APPROVED_PLAN)) {
     const [plan = ""] = opening

@@ -49,6 +49,7 @@ export function readOutput(item: Fields, reading: Reading): Entry[] {
 }
 
 function completed(reading: Reading, callId: string, events: Event[]): Entry[] {
+  reading.header.memo.last = "call";
   reading.calls.delete(callId);
   return events.map((event, index) => ({ event, callId, key: `${keyOf(reading, callId)}:${index}` }));
 }

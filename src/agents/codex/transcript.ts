@@ -10,6 +10,7 @@ const IDE_REQUEST = "## My request for Codex:";
 
 /** A fork copies its parent's turns with their ids, so a turn and a count within it name a message in both files. */
 function message({ header: { memo } }: Reading, event: Event): Entry[] {
+  memo.last = "message";
   memo.count = Number(memo.count ?? 0) + 1;
   return [{ event, key: memo.turn ? `${memo.scope}:${memo.turn}:${memo.count}` : undefined }];
 }
@@ -80,8 +81,13 @@ function readEvent(event: Fields, reading: Reading): Entry[] {
     case "error":
     case "task_complete": {
       const error = event.type === "error" ? event : event.error;
-      const stop = error ? message(reading, { kind: "stop", reason: stopReasonOf(JSON.stringify(error)) }) : [];
-      return [...abandonCalls(reading), ...stop];
+      const abandoned = abandonCalls(reading);
+      // A reply shows by itself that a turn is over, unless a command is logged after it.
+      if (!error && abandoned.length === 0 && reading.header.memo.last !== "call") return [];
+      return [
+        ...abandoned,
+        ...message(reading, { kind: "stop", reason: error ? stopReasonOf(JSON.stringify(error)) : "done" }),
+      ];
     }
     default:
       return [];

@@ -23,7 +23,11 @@ function readMessage(message: Fields, reading: Reading): Entry[] {
       return finishCall(reading, text(message.toolCallId), resultOf(message));
     case "bashExecution": {
       const exit = integer(message.exitCode) ?? null;
-      return [{ event: { kind: "command", command: text(message.command), exit, output: text(message.output) } }];
+      return [
+        { event: { kind: "command", command: text(message.command), exit, output: text(message.output) } },
+        // The user ran it, so it opens no turn.
+        { event: { kind: "stop", reason: "done" } },
+      ];
     }
     default:
       return [];

@@ -1,0 +1,101 @@
+// What one step of a shell line is for: looking around, rewriting files, or checking the work.
+import { printsFiles, programOf, type Step } from "../events/shell.ts";
+
+/** As in `npx tsx cart.test.ts`. */
+const SCRIPT_MAX_POSITION = 2;
+const LOOKS =
+  /^(?:cd|pushd|popd|ls|find|fd|tree|pwd|echo|printf|wc|which|whereis|stat|file|du|df|date|sleep|test|\[|true|export|set|source|ps|pgrep|lsof|sort|uniq|tr|tee|xargs|for|done|fi|while|open|code|mkdir|touch)$/;
+const GIT_LOOKS =
+  /^(?:status|log|diff|show|branch|rev-parse|rev-list|merge-base|remote|ls-\w+|blame|fetch|config|tag|describe|add|grep)$/;
+const REWRITES =
+  /^(?:mv|rm|cp|patch|sed .*-i|perl -\w*i|git (?:mv|rm|apply|merge |rebase|pull|restore|reset --hard|revert|cherry-pick|checkout (?!-b)))|^(?:cat|echo|printf) .*> ?(?!\/tmp|\/dev|&)\S/;
+
+const KINDS = {
+  test: /(?:^|[:/_.-])(?:tests?|specs?|e2e)(?:$|[:_.-])|^(?:jest|vitest|mocha|pytest|rspec|phpunit|unittest|ctest|tox|nextest|gotestsum|verify)$/,
+  lint: /lint|^(?:vet|clippy|ruff|rubocop|biome|flake8)$|^(?:fmt|format):check$/,
+  build: /^(?:build|compile|assemble|package)(?:$|:)/,
+  check: /^(?:check|type-?check)(?:$|[:-])|^(?:tsc|tsgo|mypy|pyright)$/,
+};
+type Kind = keyof typeof KINDS;
+
+/** Words that only find or start the program. */
+const LAUNCHER = /^(?:npx|bunx|python[\d.]*|-m|uv|poetry|pipenv|bundle|exec|run|--)$/;
+/** Arguments that change how a run looks or how fast it is. Any other may leave tests out. */
+const NEUTRAL =
+  /^(?:\.\/\.\.\.|\.|--|run|\d+\w?|-[qvxsB]+|-j\d*|-n|auto|--?(?:verbose|quiet|silent|(?:no-?)?colors?|reporter|tb|count|timeout|race|cover|coverage|run$|ci|noEmit|pretty|runInBand|no-header|no-fail-fast|all|workspace|all-targets|all-features|locked|offline|watch=false|watchAll=false)(?:=.*)?)$/;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const JAVASCRIPT_TOOL = /^(?:jest|vitest|mocha|eslint|biome|tsc|tsgo)$/;
+const TASK_RUNNER = /^(?:make|just|mise|task|rake)$/;
+
+export interface Check {
+  kind: Kind;
+  folder: string;
+  /** The words up to the one that gave its kind, such as `go test`. */
+  runner: string[];
+  /** The files, packages, test names and flags that narrow it. */
+  selectors: string[];
+}
+
+export const rewrites = ({ text }: Step): boolean => REWRITES.test(text.replace(/^xargs (?:-\S+ )*/, ""));
+
+export function isLook(step: Step): boolean {
+  const program = programOf(step);
+  if (rewrites(step)) return false;
+  if (program === "git")
+    return GIT_LOOKS.test(step.words.find((word, at) => at > 0 && /^[a-z][a-z-]+$/.test(word)) ?? "");
+  if (program === "gh") return step.words.some((word) => /^(?:view|list|diff|status|api|checks)$/.test(word));
+  const onlyLists = step.words.some((word) =>
+    /^(?:version|--?(?:help|version|list|listTests|collect-only|co))$/.test(word),
+  );
+  return LOOKS.test(program) || printsFiles([step]) || onlyLists;
+}
+
+const withoutRedirections = (words: string[]): string[] =>
+  words.filter((word, at) => !/^(?:\d|&)?[<>]/.test(word) && !/^(?:\d|&)?>>?$/.test(words[at - 1] ?? ""));
+
+export function checkOf(step: Step, folder: string): Check | undefined {
+  const words = withoutRedirections([programOf(step), ...step.words.slice(1)]);
+  const [program = ""] = words;
+  const isOtherWork = !program.startsWith("mvn") && words.some((word) => /^(?:install|add|i|-e|-c)$/.test(word));
+  if (/^(?:git|gh|sed|perl|chmod|curl|gofmt)$/.test(program) || rewrites(step) || isOtherWork) return undefined;
+  const narrowing = (from: number): string[] =>
+    words
+      .slice(from)
+      .filter((word, at, all) => !NEUTRAL.test(word) || (word === "-x" && /^[a-z]/.test(all[at + 1] ?? "")));
+
+  for (const [at, word] of words.slice(0, 5).entries()) {
+    const written = at === 0 ? (step.words[0] ?? "").replace(/.*bin\//, "") : word;
+    // A file counts only when it is what runs, and is then one part of what a task runner would do.
+    const isScript = /[/.]/.test(written);
+    const name = written.split("/").slice(-2).join("/");
+    const kind = (Object.keys(KINDS) as Kind[]).find((candidate) => KINDS[candidate].test(name));
+    if (!kind || word.startsWith("-") || (isScript && at > SCRIPT_MAX_POSITION)) continue;
+    const before = words.slice(0, at + 1).filter((part) => !LAUNCHER.test(part));
+    const runner =
+      JAVASCRIPT_TOOL.test(word) || word === "pytest" ? [word] : before.filter((part) => !part.startsWith("-"));
+    const flags = before.filter((part) => part.startsWith("-") && !NEUTRAL.test(part));
+    return { kind, folder, runner, selectors: [...flags, ...narrowing(isScript ? at : at + 1)] };
+  }
+  const isBuild =
+    /^(?:make|ninja|mvnw?|gradlew?)$/.test(program) &&
+    words.slice(1).every((word) => /^-|^(?:all|install)$/.test(word));
+  return isBuild ? { kind: "build", folder, runner: [program], selectors: [] } : undefined;
+}
+
+/** A project's plain `test` task is taken to run its test tool. A task such as `test:e2e` is another suite. */
+function runsSame({ runner: later }: Check, { runner: earlier }: Check): boolean {
+  const [[a = "", aTask = ""], [b = "", bTask = ""]] = [later, earlier];
+  if (later.join() === earlier.join() || (PACKAGE_MANAGER.test(a) && PACKAGE_MANAGER.test(b) && aTask === bTask))
+    return true;
+  if (`${aTask}${bTask}`.includes(":")) return false;
+  const isWrapped = (manager: string, tool: string) => PACKAGE_MANAGER.test(manager) && JAVASCRIPT_TOOL.test(tool);
+  return isWrapped(a, b) || isWrapped(b, a) || (TASK_RUNNER.test(a) && !TASK_RUNNER.test(b));
+}
+
+/** Whether `later` ran at least what `earlier` did. */
+export function covers(later: Check, earlier: Check): boolean {
+  if (later.kind !== earlier.kind || !runsSame(later, earlier)) return false;
+  if (later.folder !== earlier.folder)
+    return later.folder === "" && later.selectors.length === 0 && earlier.selectors.length > 0;
+  return later.selectors.every((selector) => earlier.selectors.includes(selector));
+}

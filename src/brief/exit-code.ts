@@ -1,0 +1,37 @@
+// A shell line has one exit code, which may belong to another of its steps.
+import type { EventOf } from "../events/event.ts";
+import { programOf, type Step } from "../events/shell.ts";
+
+/** How much a line tells about one of its steps. */
+export interface Evidence {
+  /** The step's own exit code, when the line gives it. */
+  exit: number | null;
+  /** Whether a failure would have shown in the output: it ran to its end, and nothing cut failures from it. */
+  isOutputWhole: boolean;
+}
+
+function hidesFailures(filter: Step): boolean {
+  const program = programOf(filter);
+  if (/^(?:[ef]?grep|rg)$/.test(program)) return !/fail/i.test(filter.text) && !filter.words.includes("-v");
+  return !/^(?:tail|tee|cat|sort|uniq)$/.test(program);
+}
+
+export function evidenceOf({ command, exit, output }: EventOf<"command">, steps: Step[], subject: number): Evidence {
+  const keepsCode = ({ operator }: Step): boolean =>
+    operator === "&&" || (operator === "|" && command.includes("pipefail"));
+  const lost = steps.findIndex(
+    (step, at) => at >= subject && !keepsCode(step) && (at < steps.length - 1 || step.operator === "&"),
+  );
+  const filters = steps.filter((_, at) => at > subject && steps[at - 1]?.operator === "|");
+  const isOutputWhole = exit !== null && !filters.some(hidesFailures);
+  if (lost < 0) return { exit, isOutputWhole };
+
+  // As in `npm test; echo "exit=$?"`.
+  const [before, after] =
+    steps[lost]?.operator === ";" ? (steps[lost + 1]?.words.slice(1).join(" ").split("$?") ?? []) : [];
+  const stated =
+    after === undefined
+      ? undefined
+      : new RegExp(`^${RegExp.escape(before ?? "")}(\\d+)${RegExp.escape(after)}$`, "m").exec(output)?.[1];
+  return { exit: stated ? Number(stated) : null, isOutputWhole };
+}

@@ -1,0 +1,67 @@
+// The files that a thread changed: the latest by their whole paths, the rest by folder.
+import { dirname } from "node:path/posix";
+import { clip } from "../events/clip.ts";
+import type { Recorded } from "../events/event.ts";
+import { stepsOf } from "../events/shell.ts";
+import { type Candidate, ESSENTIAL } from "./line.ts";
+import { changedFiles } from "./turns.ts";
+
+const FILES_IN_FULL = 8;
+const FOLDER_MAX_BYTES = 300;
+/** Keeps these lines after the git state. */
+const FIRST_ORDER = 100;
+
+/** The files that the shell removed or renamed after they were last written. */
+function goneFiles(events: readonly Recorded[]): Set<string> {
+  const written = new Set<string>();
+  const gone = new Set<string>();
+  for (const event of events) {
+    for (const path of event.kind === "edit" ? event.paths : []) {
+      written.add(path);
+      gone.delete(path);
+    }
+    if (event.kind !== "command" || event.exit !== 0 || !/\b(?:rm|mv) /.test(event.command)) continue;
+    for (const { words } of stepsOf(event.command)) {
+      const [program, ...named] = words[0] === "git" ? words.slice(1) : words;
+      const target = program === "mv" ? named.pop() : undefined;
+      for (const path of program === "rm" || program === "mv" ? written : []) {
+        // The shell may have been in any folder above the file.
+        if (named.some((name) => `/${path}`.endsWith(`/${name}`))) gone.add(path);
+        if (`/${path}`.endsWith(`/${target}`)) gone.delete(path);
+      }
+    }
+  }
+  return gone;
+}
+
+export function fileLines(events: readonly Recorded[]): Candidate[] {
+  const gone = goneFiles(events);
+  const files = changedFiles(events)
+    .filter((path) => !gone.has(path))
+    .filter((path) => !/^(?:\/private)?\/tmp\/[^/]+$|\/\.claude\/plans\//.test(path));
+  if (files.length === 0) return [];
+  const folders = Map.groupBy(files.slice(FILES_IN_FULL), dirname);
+  return [
+    {
+      section: "state",
+      order: FIRST_ORDER,
+      weight: ESSENTIAL,
+      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}`,
+    },
+    ...[...folders].map(
+      ([folder, paths], at): Candidate => ({
+        section: "state",
+        order: FIRST_ORDER + 1 + at,
+        group: -1,
+        lead: "Changed earlier:",
+        weight: 5 * 0.85 ** at,
+        text: clip(
+          paths
+            .map((path, index) => (index === 0 ? path : path.slice(folder === "." ? 0 : folder.length + 1)))
+            .join(", "),
+          FOLDER_MAX_BYTES,
+        ),
+      }),
+    ),
+  ];
+}

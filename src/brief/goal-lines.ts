@@ -1,0 +1,95 @@
+// The requests that say what a thread is for: the first, the one behind most of the work, and the latest.
+import { byteLength, clip } from "../events/clip.ts";
+import { type Candidate, ESSENTIAL } from "./line.ts";
+import { joinSentences } from "./sentences.ts";
+import { statementsOf } from "./statements.ts";
+import { changedFiles, type Request, type Turn } from "./turns.ts";
+
+const GOAL_MAX_BYTES = 520;
+export const THOUGHT_MAX_BYTES = 600;
+const GIST_MAX_BYTES = 160;
+
+const ENDINGS: Record<Turn["ending"], string> = {
+  done: "answered",
+  open: "NOT finished",
+  interrupted: "NOT finished: the user interrupted it",
+  limit: "NOT finished: stopped by a usage limit",
+  error: "NOT finished: stopped by an error",
+};
+
+/** As many whole thoughts as fit. */
+export function openingOf({ thoughts }: Request): string[] {
+  let room = GOAL_MAX_BYTES;
+  const end = thoughts.findIndex((thought, at) => {
+    room -= byteLength(thought);
+    return at > 0 && room < 0;
+  });
+  return thoughts.slice(0, end < 0 ? undefined : end).map((thought) => clip(thought, THOUGHT_MAX_BYTES));
+}
+
+/** Typed lines often lack a full stop, and would run together. */
+export const joined = (thoughts: string[]): string =>
+  joinSentences(
+    thoughts.map((thought, at) =>
+      at < thoughts.length - 1 && !/[.!?:,;。！？：、]$/.test(thought) ? `${thought} /` : thought,
+    ),
+  );
+
+export function contextOf({ inReplyTo, choice, gist }: Request): string {
+  if (choice) return ` (picking "${choice}"${inReplyTo ? ` for "${inReplyTo}"` : ""})`;
+  if (inReplyTo) return ` (replying to the agent's "${inReplyTo}")`;
+  return gist ? ` (with pasted output: ${clip(gist, GIST_MAX_BYTES)})` : "";
+}
+
+export function quoted({ request, events: [next] }: Turn): string {
+  if (!request) return "";
+  const opening = openingOf(request);
+  const plan =
+    next?.kind === "plan" ? (/^#+ (.+)/m.exec(next.text)?.[1] ?? statementsOf(next.text)[0]?.text) : undefined;
+  const words = joined([
+    ...opening,
+    ...(plan ? [plan] : []),
+    ...(opening.length < request.thoughts.length ? ["…"] : []),
+  ]);
+  return `${words && `"${words}"`}${contextOf(request)}`.trim();
+}
+
+const statesTask = ({ request }: Turn): boolean =>
+  Boolean(request?.isSubstantive && request.thoughts.length > 0 && !request.inReplyTo);
+
+/** How many files each request was the first to change, with the "yes" and "A" turns that followed it. */
+export function filesOpened(turns: Turn[]): number[] {
+  const touched = new Set<string>();
+  const counts = turns.map(() => 0);
+  let owner = 0;
+  for (const [index, turn] of turns.entries()) {
+    if (statesTask(turn)) owner = index;
+    counts[owner] =
+      (counts[owner] ?? 0) + changedFiles(turn.events).filter((path) => !touched.has(path) && touched.add(path)).length;
+  }
+  return counts;
+}
+
+/** The turns that the goal quotes, with their lines. `endsInFailure` says that a command of the last turn still fails. */
+export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Candidate> {
+  // "Thanks" and "ok" ask for nothing.
+  const latest =
+    turns.findLast(({ request }) => request && !request.isIdle) ?? turns.findLast(({ request }) => request);
+  const opened = filesOpened(turns);
+  const most = Math.max(1, ...opened);
+  const ending = (turn: Turn): string =>
+    turn.ending === "done" && endsInFailure ? "answered, but see the failure in State" : ENDINGS[turn.ending];
+  const labelled: [Turn | undefined, string][] = [
+    [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
+    [turns.find(({ request }) => request?.isSubstantive), "First request"],
+    [turns.findLast((turn, index) => statesTask(turn) && opened[index] === most), "Most of the changes were for"],
+    [turns.findLast(statesTask), "Later"],
+  ];
+  const lines = new Map<Turn, Candidate>();
+  for (const [turn, label] of labelled) {
+    if (!turn || lines.has(turn)) continue;
+    const text = `${label}${turn !== latest && turn.ending === "done" ? " (answered)" : ""}: ${quoted(turn)}`;
+    lines.set(turn, { section: "goal", byUser: true, order: turns.indexOf(turn), weight: ESSENTIAL, text });
+  }
+  return lines;
+}
