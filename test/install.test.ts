@@ -137,6 +137,22 @@ describe("install-hooks", () => {
     expect(snapshot(world)).toEqual(before);
   });
 
+  test("a command that the user extended is kept, and so is their own hook that calls the executable", () => {
+    const world = bareWorld();
+    world.ok(["install-hooks", "--agent", "qwen-code", "--apply"]);
+    const file = "../.qwen/settings.json";
+    const settings = JSON.parse(read(world, file));
+    const [ours] = settings.hooks.Stop[0].hooks;
+    ours.command = `LANG=C ${ours.command}; notify-send done`;
+    const theirs = { hooks: [{ type: "command", command: `${installed(world)} sync` }] };
+    settings.hooks.SessionEnd.push(theirs);
+    world.write(file, JSON.stringify(settings));
+    world.ok(["setup", "--agent", "qwen-code", "--apply"]);
+    expect(JSON.parse(read(world, file)).hooks).toEqual(settings.hooks);
+    world.ok(["uninstall", "--apply"]);
+    expect(JSON.parse(read(world, file))).toEqual({ hooks: { SessionEnd: [theirs] } });
+  });
+
   test("the exact installed commands hand work over with no Node on PATH, from paths with spaces, quotes and Japanese", () => {
     const world = bareWorld("山田　O'Neil $x");
     const flags = ["--data-dir", join(world.home, "my memory"), "--apply"];

@@ -12,7 +12,7 @@ import {
   replaceInside,
   replaceValue,
 } from "./json-text.ts";
-import { eventOf, isOurs, isUpToDate, nameTaken } from "./ownership.ts";
+import { eventOf, isOurHook, isOurs, isUpToDate, nameTaken } from "./ownership.ts";
 
 export type PlacedEdit = Extract<Edit, { path: string[] }>;
 
@@ -24,7 +24,7 @@ function ourHandlers(list: Node | undefined): Node[] {
   const items = list?.type === "array" ? (list.children ?? []) : [];
   return items
     .flatMap((item) => nodeAt(item, ["hooks"])?.children ?? [item])
-    .filter((node) => isOurs(getNodeValue(node)));
+    .filter((node) => isOurHook(getNodeValue(node)));
 }
 
 function handlerOf({ value }: PlacedEdit): Json {

@@ -19,12 +19,20 @@ export function isOurs(value: unknown): boolean {
 export const eventOf = (value: unknown): string | undefined =>
   /--event\W+([\w-]+)/.exec(stringsOf(value).join(" "))?.[1];
 
-/** An entry that runs the right command is left as it is, so that a user's own timeout or variables survive. */
+/** A hook of the user's own may call our executable too, for something else. */
+export const isOurHook = (value: unknown): boolean => isOurs(value) && eventOf(value) !== undefined;
+
+/** Whether `line` runs `command`, perhaps with variables before it or another command after it. */
+const runs = (line: string, command: string): boolean =>
+  new RegExp(`(?:^|[\\s;&|])${RegExp.escape(command)}(?:$|[\\s;&|])`).test(line);
+
+/** An entry that runs the right command is left as it is, so that whatever the user added to it survives. */
 export function isUpToDate(found: unknown, wanted: unknown): boolean {
   const present = stringsOf(found);
   const needed = stringsOf(wanted);
-  const sameFlags = ["--data-dir", "--server-url"].every((flag) => present.includes(flag) === needed.includes(flag));
-  return sameFlags && needed.every((text) => present.includes(text));
+  const has = (texts: string[], part: string) => texts.some((text) => runs(text, part));
+  const sameFlags = ["--data-dir", "--server-url"].every((flag) => has(present, flag) === has(needed, flag));
+  return sameFlags && needed.every((text) => (isOurHook(text) ? has(present, text) : present.includes(text)));
 }
 
 export const nameTaken = (path: string[]): Failure =>

@@ -2,7 +2,7 @@
 import { Failure, messageOf } from "../host/failure.ts";
 import { appendBlock, cutBlock, replaceBlock, type Span } from "./blocks.ts";
 import type { PlacedEdit } from "./json-edits.ts";
-import { eventOf, isOurs, isUpToDate, nameTaken } from "./ownership.ts";
+import { eventOf, isOurHook, isOurs, isUpToDate, nameTaken } from "./ownership.ts";
 
 interface Section extends Span {
   document: object;
@@ -45,7 +45,7 @@ function ourSections(text: string, { kind, path }: PlacedEdit): Section[] {
     path.every((key, depth) => Object.keys(valueAt(document, path.slice(0, depth)) ?? {}).join() === key);
   if (!isOurs(valueAt(parse(text, "it is not valid TOML"), path))) return [];
   const sections = sectionsOf(text).filter(holdsOnlyPath);
-  return kind === "item" ? sections.filter(({ document }) => isOurs(document)) : sections;
+  return kind === "item" ? sections.filter(({ document }) => isOurHook(document)) : sections;
 }
 
 function render({ kind, path, value }: PlacedEdit): string {
