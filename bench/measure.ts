@@ -7,7 +7,7 @@ const TARGET_ROW_BUDGET_MS = 30_000;
 const ROWS_PER_YARDSTICK = 5;
 
 /** Returns the milliseconds that the measured part took. */
-export type Sampler = () => number | Promise<number>;
+type Sampler = () => number | Promise<number>;
 
 export interface Row {
   name: string;

@@ -43,8 +43,13 @@ const tasks = {
   check() {
     runTool("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
     runTool("typescript/bin/tsc", []);
+    run(findBun(), ["scripts/check-imports.ts"]);
+    run(findBun(), ["node_modules/knip/bin/knip-bun.js"]);
   },
-  format: () => runTool("@biomejs/biome/bin/biome", ["check", "--write"]),
+  format() {
+    run(findBun(), ["scripts/cli-reference.ts"]);
+    runTool("@biomejs/biome/bin/biome", ["check", "--write"]);
+  },
   test(args) {
     build();
     if (process.platform === "linux") install("test/rig");

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fingerprintOf, withoutStatements } from "../src/deletion/statement.ts";
+import { fingerprintOf, withoutStatements } from "../src/gate/statement.ts";
 import { ClaudeTranscript } from "./support/claude-transcript.ts";
 import { World } from "./support/world.ts";
 

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { momentNamed } from "../src/agents/moments.ts";
 import { AGENTS } from "../src/agents/table.ts";
-import { rowsOf } from "../src/capture/rows.ts";
 import { type Bookmark, scan } from "../src/capture/transcript-scan.ts";
 import type { Event } from "../src/events/event.ts";
 import { sanitize } from "../src/events/sanitize.ts";
+import { rowsOf } from "../src/host/json-lines.ts";
 import { ClaudeTranscript } from "./support/claude-transcript.ts";
 import { World } from "./support/world.ts";
 

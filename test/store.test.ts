@@ -1,13 +1,13 @@
 // One suite for both databases.
 import { afterAll, describe, expect, test } from "bun:test";
 import { applyDeletions } from "../src/deletion/apply.ts";
-import { newDeletion } from "../src/deletion/record.ts";
-import { fingerprintOf } from "../src/deletion/statement.ts";
 import type { Event } from "../src/events/event.ts";
 import { idOf, randomId } from "../src/events/ids.ts";
+import { newDeletion } from "../src/gate/deletion.ts";
+import { fingerprintOf } from "../src/gate/statement.ts";
 import { claim, claimsOn } from "../src/handoff/claims.ts";
-import { addNote, notesOf } from "../src/handoff/notes.ts";
 import { recentThreads } from "../src/handoff/threads.ts";
+import { addNote, notesOf } from "../src/notes/notes.ts";
 import { type Context, openContext } from "../src/operations/context.ts";
 import { parseInput } from "../src/operations/operation.ts";
 import { search } from "../src/operations/search.ts";

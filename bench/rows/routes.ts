@@ -27,7 +27,7 @@ const USUAL: Record<string, (stage: Stage, server: Served) => string | Promise<s
   words: ({ dice }) => encodeURIComponent(question(dice)),
 };
 
-export function route(line: string, prepare: (stage: Stage, server: Served) => Given = () => ({})): Row {
+function route(line: string, prepare: (stage: Stage, server: Served) => Given = () => ({})): Row {
   const [method = "", pattern = ""] = line.split(" ");
   return {
     name: `\`${line.replace(/\/assets\/\w+/, "/assets/…")}\``,

@@ -1,6 +1,6 @@
 import type { Sighting } from "../events/event.ts";
+import type { Fields } from "../host/fields.ts";
 import type { Environment } from "../host/host.ts";
-import type { Fields } from "./fields.ts";
 import type { Moment } from "./moments.ts";
 import type { Setup } from "./setup.ts";
 import type { TranscriptFormat } from "./transcript.ts";

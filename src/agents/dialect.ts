@@ -1,8 +1,8 @@
 // Claude Code's hook dialect, which most agents copy. An agent states only where it differs.
 import type { Event, StartSource, StopReason } from "../events/event.ts";
+import { contentText, decoded, type Fields, fields, integer, text } from "../host/fields.ts";
 import type { Environment } from "../host/host.ts";
 import type { HookAdapter, HookReport, Injection } from "./agent.ts";
-import { contentText, decoded, type Fields, fields, integer, text } from "./fields.ts";
 import { type Moment, pascalCase } from "./moments.ts";
 import { type ToolResult, toolEvents } from "./tools.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fields } from "./fields.ts";
+import { fields } from "../host/fields.ts";
 import type { Setup } from "./setup.ts";
 
 /** A file that is missing or broken sets nothing. */

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { Failure } from "../host/failure.ts";
-import { decoded, type Fields } from "./fields.ts";
+import { decoded, type Fields } from "../host/fields.ts";
 
 const DOCUMENT_MAX_BYTES = 256 * 1024 * 1024;
 

@@ -1,5 +1,5 @@
+import type { Fields } from "../host/fields.ts";
 import type { HookReport } from "./agent.ts";
-import type { Fields } from "./fields.ts";
 
 /** Our own plugins say whether a person is there. */
 export const pluginSession = ({ unattended }: Fields): Partial<HookReport> =>

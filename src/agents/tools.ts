@@ -1,6 +1,6 @@
 // Agents give the same few tools different names and argument spellings. This turns any of them into events.
 import type { Event, Todo } from "../events/event.ts";
-import { type Fields, fields, list, text } from "./fields.ts";
+import { type Fields, fields, list, text } from "../host/fields.ts";
 
 export interface ToolCall {
   name: string;

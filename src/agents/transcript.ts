@@ -1,6 +1,6 @@
 import type { Sighting } from "../events/event.ts";
+import type { Fields } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
-import type { Fields } from "./fields.ts";
 import { type ToolCall, type ToolResult, toolEvents } from "./tools.ts";
 
 /** How one agent's transcripts are found and read. A transcript is a JSON Lines file, unless `records` says otherwise. */

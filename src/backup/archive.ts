@@ -1,8 +1,8 @@
 // A backup is a gzipped tar with a manifest of its files' hashes, so that damage shows before anything is replaced.
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import { decoded } from "../agents/fields.ts";
 import { Failure, messageOf } from "../host/failure.ts";
+import { decoded } from "../host/fields.ts";
 
 const ARCHIVE_VERSION = 1;
 const MANIFEST = "manifest.json";

@@ -2,15 +2,15 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { sql } from "kysely";
-import { readPauses, writePauses } from "../capture/pauses.ts";
 import { addToJournal, deletionsIn } from "../deletion/apply.ts";
+import { readPauses, writePauses } from "../gate/pauses.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { queueAllPages } from "../store/pages.ts";
 import { damageIn, openSqlite } from "../store/sqlite.ts";
 import { isDamage } from "../store/sqlite-driver.ts";
 import type { Store } from "../store/store.ts";
-import { queueAllPages } from "../wiki/folders.ts";
 import type { Files } from "./archive.ts";
 import { databaseFiles, moveFiles, setAside } from "./set-aside.ts";
 

@@ -1,18 +1,18 @@
 // Moves the spool into the store. Any number of processes may do so at once, and any of them may be killed.
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { decoded, type Fields, fields } from "../agents/fields.ts";
 import { idOf } from "../events/ids.ts";
+import type { Pause } from "../gate/pauses.ts";
+import { admitRows } from "../gate/store-gate.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { codeOf, Failure } from "../host/failure.ts";
+import { decoded, type Fields, fields } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
 import { appendEvents, eventRow, RANK } from "../store/append.ts";
 import { batches, type Store, write } from "../store/store.ts";
-import type { Pause } from "./pauses.ts";
 import { ensureSession } from "./sessions.ts";
 import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
-import { admitRows } from "./store-gate.ts";
 
 /** A file that is still incomplete after this long has lost its writer. */
 const TORN_AFTER_MS = 60_000;
@@ -93,7 +93,7 @@ export async function foldSession(
   await ensureSession(store, host, { ...first, attended });
   await appendEvents(store, session_id, rows);
   const server = records.findLast((record) => record.server)?.server;
-  if (server) await (await import("../sync/share.ts")).shareForHook(store, host, session_id, server);
+  if (server) await (await import("../refiling/share.ts")).shareForHook(store, host, session_id, server);
   for (const path of new Set(records.flatMap(({ transcript }) => transcript ?? []))) {
     await store.db
       .insertInto("transcripts")

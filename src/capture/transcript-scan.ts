@@ -1,6 +1,5 @@
 // Reads a transcript onward from a bookmark, in batches. Knows nothing of the store.
 import { statSync } from "node:fs";
-import { integer, text } from "../agents/fields.ts";
 import {
   type Entry,
   type Header,
@@ -9,7 +8,8 @@ import {
   type TranscriptFormat,
   unfinishedCalls,
 } from "../agents/transcript.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import { integer, text } from "../host/fields.ts";
+import { type Row, rowsOf } from "../host/json-lines.ts";
 
 const BATCH_ENTRIES = 1000;
 const BATCH_BYTES = 2 * 1024 * 1024;

@@ -4,6 +4,8 @@ import { basename } from "node:path";
 import { agentNamed } from "../agents/table.ts";
 import type { Header } from "../agents/transcript.ts";
 import { idOf } from "../events/ids.ts";
+import { type Gate, gateAt } from "../gate/gate.ts";
+import { admitRows } from "../gate/store-gate.ts";
 import { codeOf, messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
@@ -11,9 +13,7 @@ import { type EventRow, eventRow, RANK } from "../store/append.ts";
 import { sessionById } from "../store/sessions.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { appendOwn, noteParent } from "./forks.ts";
-import { type Gate, gateAt } from "./gate.ts";
 import { ensureSession } from "./sessions.ts";
-import { admitRows } from "./store-gate.ts";
 import { type Bookmark, identify, type Scanned, scan, stampOf } from "./transcript-scan.ts";
 
 /** A file of this size with no row that we know is in a format that we do not. */

@@ -3,8 +3,8 @@
 import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { decoded, type Fields, fields, text } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
+import { decoded, type Fields, fields, text } from "../host/fields.ts";
 import { removeTree } from "../host/remove-tree.ts";
 
 type Call = [event: string, payload: object];

@@ -1,18 +1,18 @@
 // Deletions are written to a journal before the database, so one outlives a crash, a repair and a restore.
 
 import { appendFileSync, statSync } from "node:fs";
-import { rowsOf } from "../capture/rows.ts";
+import { type Deletion, parseDeletion } from "../gate/deletion.ts";
+import { scopeOf } from "../gate/scope.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { rowsOf } from "../host/json-lines.ts";
 import { noteChanges } from "../store/changes.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
 import { sessionById } from "../store/sessions.ts";
 import { type Store, write } from "../store/store.ts";
 import { checkMayDelete } from "../team/rights.ts";
 import type { Erased } from "./erase.ts";
-import { type Deletion, parseDeletion } from "./record.ts";
-import { scopeOf } from "./scope.ts";
 
 export const SCRUB_DUE = "scrub_due";
 const JOURNAL_APPLIED = "journal_applied";

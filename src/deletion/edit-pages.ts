@@ -1,7 +1,7 @@
+import { editedPage } from "../gate/forgetting.ts";
 import { batches, type Store } from "../store/store.ts";
 import { contentOf, stored } from "../wiki/content.ts";
 import { derivePage, eraseVersions } from "../wiki/versions.ts";
-import { editedPage } from "./forgetting.ts";
 
 type Edit = (text: string) => string;
 

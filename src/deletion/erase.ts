@@ -1,16 +1,16 @@
 // What each kind of deletion takes out of the database.
 
+import type { Deletion } from "../gate/deletion.ts";
+import { bodyAfterForgetting } from "../gate/forgetting.ts";
+import { projectsIn } from "../gate/scope.ts";
+import { withoutStatements } from "../gate/statement.ts";
+import { withhold } from "../gate/withheld.ts";
 import { addChores } from "../store/chores.ts";
 import { GLOBAL } from "../store/page-tables.ts";
 import { batches, type Store, unconfined } from "../store/store.ts";
 import { erasePagesFrom, erasePagesOf } from "../wiki/erase.ts";
 import { editPages } from "./edit-pages.ts";
-import { bodyAfterForgetting } from "./forgetting.ts";
-import type { Deletion } from "./record.ts";
 import { eraseRetellings } from "./retellings.ts";
-import { projectsIn } from "./scope.ts";
-import { withoutStatements } from "./statement.ts";
-import { withhold } from "./withheld.ts";
 
 export interface Erased {
   sessions: number;

@@ -75,7 +75,12 @@ export async function briefOf(
   const whole = { ...message, notes: around.notes };
   if (!around.hasModel) return render(whole, around.maxBytes);
   const { renderWithSummaries, summariesOf } = await import("../models/brief.ts");
-  return renderWithSummaries(whole, around.maxBytes, await summariesOf(store, lead), await threadEvents(store, lead));
+  return renderWithSummaries(
+    whole,
+    around.maxBytes,
+    await summariesOf(store, lead.sessions),
+    await threadEvents(store, lead),
+  );
 }
 
 /** Each session's events from the start of the turn in which the receiver last saw it. */

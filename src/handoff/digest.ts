@@ -7,13 +7,13 @@ import { changedFiles, isAsking, onlyContinues, type Turn, turnsOf } from "../br
 import { says } from "../brief/words.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import { BOUNDARY_KINDS, ofKind, type Recorded } from "../events/event.ts";
+import { learnNotes } from "../notes/notes.ts";
 import { noteEvents } from "../store/changes.ts";
 import { eventsOf } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
 import type { Outcome, Session } from "../store/tables.ts";
 import { learnFixes } from "./fixes.ts";
 import { threadFor } from "./joining.ts";
-import { learnNotes } from "./notes.ts";
 
 const FILES_KEPT = 200;
 const QUESTION_MAX_TURNS = 2;

@@ -1,7 +1,7 @@
 // Several agents also run the hooks that were installed for another. Each event still counts once, as the real agent's.
 import type { Agent } from "../agents/agent.ts";
-import type { Fields } from "../agents/fields.ts";
 import { AGENTS } from "../agents/table.ts";
+import type { Fields } from "../host/fields.ts";
 import type { Environment, Host } from "../host/host.ts";
 
 export const guestCalling = (named: string, payload: Fields, env: Environment): Agent | undefined =>

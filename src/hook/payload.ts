@@ -1,5 +1,5 @@
-import { type Fields, isFields } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
+import { type Fields, isFields } from "../host/fields.ts";
 
 const PAYLOAD_MAX_BYTES = 32 * 1024 * 1024;
 const STDIN_WAIT_MS = 700;

@@ -2,16 +2,16 @@
 
 import type { Agent, HookAdapter, Injection } from "../agents/agent.ts";
 import { claudeDialect } from "../agents/dialect.ts";
-import { text } from "../agents/fields.ts";
 import { type Moment, momentNamed } from "../agents/moments.ts";
 import { agentNamed } from "../agents/table.ts";
-import { gateAt } from "../capture/gate.ts";
 import { spool } from "../capture/spool.ts";
 import { idOf } from "../events/ids.ts";
+import { gateAt } from "../gate/gate.ts";
 import { isUpToDate, tellWatchers } from "../handoff/windows.ts";
 import { foldInBackground } from "../host/background.ts";
 import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
+import { text } from "../host/fields.ts";
 import { currentHost, type Host } from "../host/host.ts";
 import { serverAddress } from "../host/server-address.ts";
 import type { HookArguments } from "./arguments.ts";

@@ -20,7 +20,7 @@ export function readUserFile(file: string): string | undefined {
 }
 
 /** Where the bytes really are, or will be: a link may point at a file that does not exist yet. */
-export function targetOf(file: string): string {
+function targetOf(file: string): string {
   if (fs.existsSync(file)) return fs.realpathSync(file);
   const folder = dirname(file) === file ? file : targetOf(dirname(file));
   const isLink = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();

@@ -8,8 +8,8 @@ import { overlap, topicOf } from "../brief/terms.ts";
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { isWork, type Recorded } from "../events/event.ts";
 import { defuse } from "../events/fence.ts";
-import type { Thread } from "../handoff/threads.ts";
 import type { Store } from "../store/store.ts";
+import type { Session } from "../store/tables.ts";
 import type { Statement } from "./statements.ts";
 import type { WorkKind } from "./summarise.ts";
 
@@ -35,7 +35,7 @@ export interface Summary {
 }
 
 /** Newest first. */
-export async function summariesOf({ db }: Store, { sessions }: Thread): Promise<Summary[]> {
+export async function summariesOf({ db }: Store, sessions: Session[]): Promise<Summary[]> {
   const ids = sessions.slice(-SUMMARIES_READ).map(({ id }) => id);
   const rows = db.selectFrom("summaries").select(["worked_at", "statements"]).where("session_id", "in", ids);
   const found = await rows.where("statements", "!=", "[]").orderBy("worked_at", "desc").execute();

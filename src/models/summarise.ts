@@ -1,7 +1,7 @@
 // One summary for each session that has ended or gone quiet.
 import { says } from "../brief/words.ts";
-import { admitText } from "../capture/store-gate.ts";
 import { DAY_MS, MINUTE_MS } from "../events/wording.ts";
+import { admitText } from "../gate/store-gate.ts";
 import { eventsOf } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";

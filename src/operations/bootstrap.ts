@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { gateAt } from "../capture/gate.ts";
+import { gateAt } from "../gate/gate.ts";
 import { Failure } from "../host/failure.ts";
 import type { Account } from "../models/wiki.ts";
 import { pageAt, pageKey } from "../store/pages.ts";

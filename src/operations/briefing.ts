@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { DAY_MS } from "../events/wording.ts";
 import { situationIn } from "../handoff/deliver.ts";
-import { notesOf } from "../handoff/notes.ts";
+import { notesOf } from "../notes/notes.ts";
 import type { PageRow } from "../store/page-tables.ts";
 import { isUnexpired, recentPages } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";

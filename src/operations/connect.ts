@@ -1,7 +1,7 @@
 // A client's dealings with its team server.
 import { z } from "zod";
-import { list, text } from "../agents/fields.ts";
 import { Failure } from "../host/failure.ts";
+import { list, text } from "../host/fields.ts";
 import { requireServerAddress } from "../host/server-address.ts";
 import { sharingKey } from "../projects/sharing-key.ts";
 import { feedOf, SHARE_ALL, waitingIn } from "../store/changes.ts";

@@ -1,7 +1,8 @@
 // Handing over through MCP on a server, where the caller has a project and no directory.
-import { admitRows } from "../capture/store-gate.ts";
+
 import { idOf, randomId } from "../events/ids.ts";
 import { sanitize } from "../events/sanitize.ts";
+import { admitRows } from "../gate/store-gate.ts";
 import { type Handover, handoverEvents } from "../handoff/handover.ts";
 import { appendEvents, eventRow, RANK } from "../store/append.ts";
 import { write } from "../store/store.ts";

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { agentNamed } from "../agents/table.ts";
 import { endsInQuestion } from "../brief/sentences.ts";
-import { gateAt } from "../capture/gate.ts";
 import { spool } from "../capture/spool.ts";
 import { idOf, randomId, shortId } from "../events/ids.ts";
 import { MINUTE_MS } from "../events/wording.ts";
+import { gateAt } from "../gate/gate.ts";
 import { threadOutline } from "../handoff/compose.ts";
 import { briefOf, situationIn } from "../handoff/deliver.ts";
 import { handoverEvents } from "../handoff/handover.ts";

@@ -1,8 +1,8 @@
 // Brings over the data of the Rust ai-memory, whose directory is only read. Doing it again adds only what is new.
 import { join } from "node:path";
 import { agentNamed } from "../agents/table.ts";
-import { type Gate, gateAt } from "../capture/gate.ts";
 import { idOf, randomId } from "../events/ids.ts";
+import { type Gate, gateAt } from "../gate/gate.ts";
 import { claim } from "../handoff/claims.ts";
 import { markAllBehind } from "../handoff/windows.ts";
 import { type Original, openOriginal, type Row } from "../original/database.ts";

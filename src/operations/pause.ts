@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { appliesTo, type Pause, readPauses, writePauses } from "../capture/pauses.ts";
-import { placeKeys } from "../deletion/record.ts";
-import { scopeOf } from "../deletion/scope.ts";
+import { placeKeys } from "../gate/deletion.ts";
+import { appliesTo, type Pause, readPauses, writePauses } from "../gate/pauses.ts";
+import { scopeOf } from "../gate/scope.ts";
 import { dataPath } from "../host/data-dir.ts";
 import { locate } from "../projects/locate.ts";
 import { write } from "../store/store.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { version } from "../../package.json";
 import { spooledNames } from "../capture/fold.ts";
-import { gateAt } from "../capture/gate.ts";
+import { gateAt } from "../gate/gate.ts";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { recentProblems } from "../host/problems.ts";

@@ -1,5 +1,5 @@
-import { admitVersion } from "../capture/store-gate.ts";
 import { idOf } from "../events/ids.ts";
+import { admitVersion } from "../gate/store-gate.ts";
 import { messageOf } from "../host/failure.ts";
 import type { Place } from "../projects/locate.ts";
 import type { Store } from "../store/store.ts";

@@ -1,9 +1,9 @@
 // The original's observations and handoffs take the way that a hook's events do.
 import { agentNamed } from "../agents/table.ts";
 import { foldSession } from "../capture/fold.ts";
-import type { Gate } from "../capture/gate.ts";
 import { SPOOL_VERSION } from "../capture/spool.ts";
 import type { Event } from "../events/event.ts";
+import type { Gate } from "../gate/gate.ts";
 import { handoverEvents } from "../handoff/handover.ts";
 import type { Host } from "../host/host.ts";
 import { type Store, write } from "../store/store.ts";

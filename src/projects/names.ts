@@ -3,9 +3,9 @@ import { basename } from "node:path";
 import { clip, oneLine } from "../events/clip.ts";
 import { redact } from "../events/redact.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { queueAllPages } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";
 import type { Project } from "../store/tables.ts";
-import { queueAllPages } from "../wiki/folders.ts";
 import type { Place } from "./locate.ts";
 
 const NAME_MAX_BYTES = 100;

@@ -7,7 +7,7 @@ import { Failure, type FailureCode } from "../host/failure.ts";
 import type { Context } from "../operations/context.ts";
 import type { Service } from "./service.ts";
 
-export const BODY_MAX_BYTES = 16 * 1024 * 1024;
+const BODY_MAX_BYTES = 16 * 1024 * 1024;
 
 /** What `requireToken` leaves for the routes behind it. */
 export interface Authorised {

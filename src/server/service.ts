@@ -5,7 +5,7 @@ import { hashOf, localToken } from "../team/tokens.ts";
 import { rateLimit } from "./rate-limit.ts";
 
 /** The data directory's owner, who sees everything, or a user, who sees what they have been granted. */
-export type Viewer = { kind: "owner" } | { kind: "user"; name: string };
+type Viewer = { kind: "owner" } | { kind: "user"; name: string };
 
 export interface Service {
   /** The server's own. It is for upkeep, never for a request. */

@@ -3,7 +3,7 @@ import type { Context } from "../operations/context.ts";
 import { createApp, type Pages } from "./app.ts";
 import { createService } from "./service.ts";
 
-export const DEFAULT_BIND = "127.0.0.1:49374";
+const DEFAULT_BIND = "127.0.0.1:49374";
 const IDLE_SECONDS = 120;
 
 export interface ServerOptions {

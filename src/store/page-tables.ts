@@ -10,7 +10,7 @@ export const WRITERS = ["person", "agent", "model", "sweep", "extraction"] as co
 export type Writer = (typeof WRITERS)[number];
 
 export const TIERS = ["working", "episodic", "semantic", "procedural"] as const;
-export type Tier = (typeof TIERS)[number];
+type Tier = (typeof TIERS)[number];
 
 export const SIGNALS = ["helpful", "not_helpful", "stale", "wrong"] as const;
 export type Signal = (typeof SIGNALS)[number];

@@ -91,3 +91,13 @@ export async function pinnedRules(store: Store, projectId: string): Promise<Pinn
     return { path, text: clip(text || title, RULE_MAX_BYTES), writer, author, at: updated_at };
   });
 }
+
+/** Marks every page of a project as due to be written to the wiki again. */
+export async function queueAllPages({ db }: Store, projectId: string): Promise<void> {
+  await db
+    .insertInto("unmirrored")
+    .columns(["project_id", "key"])
+    .expression(db.selectFrom("pages").select(["project_id", "key"]).where("project_id", "=", projectId))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}

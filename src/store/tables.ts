@@ -151,5 +151,4 @@ export type Chore = (typeof CHORES)[number];
 export type Project = Selectable<Tables["projects"]>;
 export type Checkout = Selectable<Tables["checkouts"]>;
 export type Session = Selectable<Tables["sessions"]>;
-export type Claim = Selectable<Tables["claims"]>;
 export type Note = Selectable<Tables["notes"]>;

@@ -1,7 +1,7 @@
 // Each server's token, in one private file that no backup includes.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { decoded, text } from "../agents/fields.ts";
 import { dataPath } from "../host/data-dir.ts";
+import { decoded, text } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 
 const read = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8").trim() : "");

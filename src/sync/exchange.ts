@@ -1,16 +1,17 @@
 // One project's push and pull. Any number of processes may do it at once, and any of them may be killed.
-import { fields, list, text } from "../agents/fields.ts";
+
 import { markAllBehind } from "../handoff/windows.ts";
 import { Failure } from "../host/failure.ts";
+import { fields, list, text } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
+import { startOver } from "../refiling/share.ts";
 import { authorOf, isUser } from "../store/authors.ts";
 import { feedOf } from "../store/changes.ts";
 import type { Store } from "../store/store.ts";
 import { isRefusal, storeEach } from "./each.ts";
 import { ask, type Link } from "./link.ts";
 import { nextBatch } from "./load.ts";
-import { startOver } from "./share.ts";
 
 export interface Machine {
   host: Host;

@@ -1,6 +1,7 @@
 // Requests to one server. Whatever is not plainly its answer is a failure, and moves nothing.
-import { decoded, type Fields, text } from "../agents/fields.ts";
+
 import { Failure, type FailureCode } from "../host/failure.ts";
+import { decoded, type Fields, text } from "../host/fields.ts";
 import { STAMP } from "./protocol.ts";
 
 const REQUEST_MAX_MS = 30_000;

@@ -1,11 +1,12 @@
 // Stores records from another machine, on a server and on a client alike, through the code that stores local ones.
 // Ids are the sender's to choose, so each is checked not to be another project's.
-import { admitRows, admitText, isPurged } from "../capture/store-gate.ts";
+
 import { receiveDeletion } from "../deletion/apply.ts";
+import { admitRows, admitText, isPurged } from "../gate/store-gate.ts";
 import { claim } from "../handoff/claims.ts";
-import { addNote } from "../handoff/notes.ts";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { addNote } from "../notes/notes.ts";
 import { appendEvents } from "../store/append.ts";
 import { isUser } from "../store/authors.ts";
 import { noteEvents } from "../store/changes.ts";

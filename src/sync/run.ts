@@ -1,6 +1,8 @@
 // Brings this machine and its servers into step.
-import { fields, text } from "../agents/fields.ts";
+
 import { Failure } from "../host/failure.ts";
+import { fields, text } from "../host/fields.ts";
+import { share, sharedFeeds, startOver, unshare } from "../refiling/share.ts";
 import { SHARE_ALL, waitingIn } from "../store/changes.ts";
 import { metaValue } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
@@ -8,9 +10,8 @@ import type { Feed } from "../store/team-tables.ts";
 import { tokenFor } from "./credentials.ts";
 import { exchange, type Machine, type Traffic } from "./exchange.ts";
 import { ask, type Link, Offline } from "./link.ts";
-import { share, sharedFeeds, startOver, unshare } from "./share.ts";
 
-export interface Outcome extends Traffic {
+interface Outcome extends Traffic {
   project: string;
   server: string;
   /** Changes that the server has not acknowledged. */

@@ -1,6 +1,6 @@
 // What a member may do to a teammate's records. Which projects they see at all is `store/confine.ts`.
 import type { ExpressionBuilder } from "kysely";
-import type { Deletion } from "../deletion/record.ts";
+import type { Deletion } from "../gate/deletion.ts";
 import { Failure } from "../host/failure.ts";
 import { isUser } from "../store/authors.ts";
 import { feedOf } from "../store/changes.ts";

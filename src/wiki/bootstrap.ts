@@ -1,10 +1,10 @@
 // What a repository says of itself: its README, its documents, its layout and its commits.
 import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { Gate } from "../capture/gate.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import { redact } from "../events/redact.ts";
 import { plural } from "../events/wording.ts";
+import type { Gate } from "../gate/gate.ts";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
 import { withoutCode } from "./content.ts";
@@ -21,7 +21,7 @@ const README = /^readme(?:\.(?:md|markdown|rst|txt|adoc))?$/i;
 const DOCUMENT = /^(?:(?:docs?|adrs?)\/.+|architecture|contributing|design|development)\.(?:mdx?|markdown|rst|adoc)$/i;
 const SHELL_BLOCK = /^ {0,3}```(?:sh|bash|zsh|shell|console|powershell)\n([\s\S]*?)^ {0,3}```/gim;
 
-export interface Document {
+interface Document {
   path: string;
   text: string;
 }

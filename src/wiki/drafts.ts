@@ -28,7 +28,7 @@ export const inert = (text: string): string =>
 
 export const titleOf = (text: string): string => clip(oneLine(text), TITLE_MAX_BYTES);
 
-export const sessionPagePath = ({ id, agent, started_at }: Pick<Session, "id" | "agent" | "started_at">): string =>
+const sessionPagePath = ({ id, agent, started_at }: Pick<Session, "id" | "agent" | "started_at">): string =>
   `sessions/${isoDay(started_at)}-${slugOf(agent)}-${shortId(id)}.md`;
 
 /** The same words get the same path, whichever session says them. */

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, renameSync } from "node:fs";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { GLOBAL } from "../store/page-tables.ts";
-import { hasWiki } from "../store/pages.ts";
+import { hasWiki, queueAllPages } from "../store/pages.ts";
 import { type Store, write } from "../store/store.ts";
 import { listFiles, removeIfEmpty } from "./files.ts";
 import { folderOf } from "./paths.ts";
@@ -25,15 +25,6 @@ async function stateOf({ db }: Store, projectId: string) {
     .executeTakeFirstOrThrow();
   const wanted = projectId === GLOBAL ? GLOBAL : name === null ? recorded : folderOf({ id: projectId, name });
   return { wanted, recorded, isGone: name === null && projectId !== GLOBAL };
-}
-
-export async function queueAllPages({ db }: Store, projectId: string): Promise<void> {
-  await db
-    .insertInto("unmirrored")
-    .columns(["project_id", "key"])
-    .expression(db.selectFrom("pages").select(["project_id", "key"]).where("project_id", "=", projectId))
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
 }
 
 export async function recordFolder({ store, projectId }: Mirror, folder: string): Promise<void> {

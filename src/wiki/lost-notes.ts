@@ -1,9 +1,10 @@
 // Deleting a note erases its page. A page that outlives its note was therefore read from the wiki into a new store.
-import { admitText } from "../capture/store-gate.ts";
-import { forgottenSince } from "../deletion/forgetting.ts";
-import { lastingDeletions } from "../deletion/scope.ts";
-import { withoutStatements } from "../deletion/statement.ts";
-import { addNote } from "../handoff/notes.ts";
+
+import { forgottenSince } from "../gate/forgetting.ts";
+import { lastingDeletions } from "../gate/scope.ts";
+import { withoutStatements } from "../gate/statement.ts";
+import { admitText } from "../gate/store-gate.ts";
+import { addNote } from "../notes/notes.ts";
 import { GLOBAL } from "../store/page-tables.ts";
 import { frontmatterOf, type Page, sourcesOf } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";

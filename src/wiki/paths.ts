@@ -10,7 +10,7 @@ import type { Project } from "../store/tables.ts";
 const NAME_MAX_BYTES = 220;
 const PATH_MAX_BYTES = 600;
 const SLUG_MAX_BYTES = 60;
-export const PATH_MAX_DEPTH = 12;
+const PATH_MAX_DEPTH = 12;
 
 const FORBIDDEN = /[<>:"/\\|?*\p{Cc}]/gu;
 const DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$)/i;

@@ -8,7 +8,7 @@ import { contentOf, factsOf } from "./content.ts";
 import { savePage } from "./record.ts";
 import { eraseVersions, standingAt } from "./versions.ts";
 
-export const RESTORABLE_DAYS = 180;
+const RESTORABLE_DAYS = 180;
 
 export interface Swept {
   candidates_evaluated: number;

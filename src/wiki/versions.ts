@@ -1,6 +1,6 @@
 // Adds and removes versions, and keeps the pages, the search index and the mirror's queue in step with them.
 
-import { admitVersion } from "../capture/store-gate.ts";
+import { admitVersion } from "../gate/store-gate.ts";
 import { Failure } from "../host/failure.ts";
 import { indexPage, unindexPage } from "../search/page-index.ts";
 import { noteChanges } from "../store/changes.ts";

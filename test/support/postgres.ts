@@ -11,7 +11,7 @@ export const hasPostgres = initdb !== undefined;
 if (!hasPostgres && process.env.AI_MEMORY_REQUIRE_POSTGRES) throw new Error("PostgreSQL's `initdb` was not found.");
 if (!hasPostgres) console.warn("PostgreSQL's `initdb` was not found, so what needs PostgreSQL is skipped.");
 
-export function freePort() {
+function freePort() {
   using probe = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
   return probe.port;
 }
@@ -79,5 +79,3 @@ export async function tablesHolding(url: string, text: string) {
   }
   return holding;
 }
-
-export type Postgres = Awaited<ReturnType<typeof startPostgres>>;

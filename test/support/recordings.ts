@@ -20,7 +20,7 @@ export const awkwardPrompts = (agent: string) =>
   ].map((session) => session.map((prompt) => `prompt: ${prompt}`));
 
 /** Moves the paths in `value` from /home/user to this world. */
-export const inWorld = (world: World, value: unknown) =>
+const inWorld = (world: World, value: unknown) =>
   JSON.parse(JSON.stringify(value).replaceAll("/home/user", JSON.stringify(world.home).slice(1, -1)));
 
 export function recording(name: string) {

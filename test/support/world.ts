@@ -115,7 +115,7 @@ export class World {
 }
 
 /** Plays an agent's part: each method sends the hook call that the agent would. */
-export class AgentSession {
+class AgentSession {
   readonly id: string;
   readonly cwd: string;
 

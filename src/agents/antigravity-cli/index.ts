@@ -1,6 +1,6 @@
+import { integer, text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect, stopReasonOf } from "../dialect.ts";
-import { integer, text } from "../fields.ts";
 
 export const antigravityCli: Agent = {
   id: "antigravity-cli",

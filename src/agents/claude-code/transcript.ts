@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Event } from "../../events/event.ts";
+import { contentText, type Fields, fields, list, text } from "../../host/fields.ts";
 import { stopReasonOf } from "../dialect.ts";
-import { contentText, type Fields, fields, list, text } from "../fields.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { promptEvents, withExitCode } from "./shapes.ts";
 

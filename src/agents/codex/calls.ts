@@ -1,7 +1,7 @@
 // A call can be on record three times: as the model's own items, as an older `*_end` event, and as a completed item.
 // All three share the call's id, and so one key: whichever comes first is kept.
 import type { Event } from "../../events/event.ts";
-import { contentText, decoded, type Fields, fields, integer, text } from "../fields.ts";
+import { contentText, decoded, type Fields, fields, integer, text } from "../../host/fields.ts";
 import { isShell, type ToolResult, toolEvents } from "../tools.ts";
 import { type Entry, finishCall, type Reading } from "../transcript.ts";
 

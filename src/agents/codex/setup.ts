@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
+import { fields } from "../../host/fields.ts";
 import { commandLine, shellOn } from "../command-line.ts";
-import { fields } from "../fields.ts";
 import type { Setup } from "../setup.ts";
 import { readConfig } from "./config.ts";
 import { findDistrust } from "./trust.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Event } from "../../events/event.ts";
+import { contentText, decoded, type Fields, fields, text } from "../../host/fields.ts";
 import { stopReasonOf } from "../dialect.ts";
-import { contentText, decoded, type Fields, fields, text } from "../fields.ts";
 import { abandonCalls, type Entry, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { readChanges, readCommand, readMcpCall, readOutput, startCall } from "./calls.ts";
 

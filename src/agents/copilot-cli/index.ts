@@ -1,7 +1,7 @@
+import { fields, text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { hasPromptFlag } from "../arguments.ts";
 import { claudeDialect } from "../dialect.ts";
-import { fields, text } from "../fields.ts";
 import { resultOf, transcriptOf } from "./shapes.ts";
 
 export const copilotCli: Agent = {

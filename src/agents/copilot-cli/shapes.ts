@@ -1,7 +1,7 @@
 // What Copilot CLI's hooks and transcripts have in common.
 import { join, resolve } from "node:path";
+import { text } from "../../host/fields.ts";
 import type { Environment, Host } from "../../host/host.ts";
-import { text } from "../fields.ts";
 import type { ToolResult } from "../tools.ts";
 
 export const copilotFolder = ({ env, home }: Pick<Host, "env" | "home">): string =>

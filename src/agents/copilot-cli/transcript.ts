@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { type Fields, fields, list, text } from "../../host/fields.ts";
 import { stopReasonOf, toolInput } from "../dialect.ts";
-import { type Fields, fields, list, text } from "../fields.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { copilotFolder, resultOf } from "./shapes.ts";
 

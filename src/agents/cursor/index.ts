@@ -1,6 +1,6 @@
+import { list, text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
-import { list, text } from "../fields.ts";
 
 export const cursor: Agent = {
   id: "cursor",

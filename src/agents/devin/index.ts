@@ -1,6 +1,6 @@
+import { text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
-import { text } from "../fields.ts";
 
 export const devin: Agent = {
   id: "devin",

@@ -1,7 +1,7 @@
+import { contentText, fields, text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { hasPromptFlag } from "../arguments.ts";
 import { claudeDialect, commonAnswer } from "../dialect.ts";
-import { contentText, fields, text } from "../fields.ts";
 import { promptEvents, replyId, shellResult } from "./shapes.ts";
 
 export const geminiCli: Agent = {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Event } from "../../events/event.ts";
+import { contentText, type Fields, fields, list, text } from "../../host/fields.ts";
 import { stopReasonOf } from "../dialect.ts";
-import { contentText, type Fields, fields, list, text } from "../fields.ts";
 import { jsonDocument } from "../json-document.ts";
 import { toolEvents } from "../tools.ts";
 import type { Entry, TranscriptFormat } from "../transcript.ts";

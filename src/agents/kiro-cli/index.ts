@@ -1,6 +1,6 @@
+import { fields, list, text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect, plainAnswer } from "../dialect.ts";
-import { fields, list, text } from "../fields.ts";
 
 export const kiroCli: Agent = {
   id: "kiro-cli",

@@ -1,7 +1,7 @@
 // OpenCode keeps all sessions in one SQLite file. One of them is addressed as `<file>#<session id>`.
 import { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { decoded, type Fields } from "../fields.ts";
+import { decoded, type Fields } from "../../host/fields.ts";
 import type { Times } from "../transcript.ts";
 
 const BUSY_WAIT_MS = 200;

@@ -1,6 +1,6 @@
+import { fields, list } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
-import { fields, list } from "../fields.ts";
 import { pluginSession } from "../plugin-session.ts";
 import { partEvents, promptOf, stopOf } from "./shapes.ts";
 

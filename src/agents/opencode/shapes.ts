@@ -1,7 +1,7 @@
 // OpenCode's plugins and its database both deal in messages and their parts.
 import type { Event } from "../../events/event.ts";
+import { contentText, type Fields, fields, integer, text } from "../../host/fields.ts";
 import { stopReasonOf } from "../dialect.ts";
-import { contentText, type Fields, fields, integer, text } from "../fields.ts";
 import { toolEvents } from "../tools.ts";
 
 export function promptOf(parts: unknown[]): Event {

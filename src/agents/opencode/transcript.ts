@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Fields, fields, list, text } from "../fields.ts";
+import { type Fields, fields, list, text } from "../../host/fields.ts";
 import { jsonDocument } from "../json-document.ts";
 import type { Entry, Reading, TranscriptFormat } from "../transcript.ts";
 import { sessionsIn, storedRows, timesOf } from "./database.ts";

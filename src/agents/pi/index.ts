@@ -1,6 +1,6 @@
+import { fields } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
-import { fields } from "../fields.ts";
 import { pluginSession } from "../plugin-session.ts";
 import { assistantEvents, promptEvents, resultOf } from "./shapes.ts";
 

@@ -1,9 +1,9 @@
 // What Pi's extension and transcripts have in common.
 import { join, resolve } from "node:path";
 import type { Event } from "../../events/event.ts";
+import { contentText, type Fields, text } from "../../host/fields.ts";
 import type { Host } from "../../host/host.ts";
 import { stopReasonOf } from "../dialect.ts";
-import { contentText, type Fields, text } from "../fields.ts";
 import type { ToolResult } from "../tools.ts";
 
 export const piFolder = ({ env, home }: Host): string => resolve(env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"));

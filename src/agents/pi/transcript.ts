@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { contentText, type Fields, fields, integer, list, text } from "../fields.ts";
+import { contentText, type Fields, fields, integer, list, text } from "../../host/fields.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { assistantEvents, piFolder, promptEvents, resultOf } from "./shapes.ts";
 

@@ -1,6 +1,6 @@
+import { contentText, fields, text } from "../../host/fields.ts";
 import type { Agent } from "../agent.ts";
 import { claudeDialect } from "../dialect.ts";
-import { contentText, fields, text } from "../fields.ts";
 import { promptEvents, shellResult } from "../gemini-cli/shapes.ts";
 import { isOneShot } from "./one-shot.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { contentText, type Fields, fields, list, text } from "../fields.ts";
+import { contentText, type Fields, fields, list, text } from "../../host/fields.ts";
 import { promptEvents, shellResult } from "../gemini-cli/shapes.ts";
 import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { qwenFolder } from "./folder.ts";

@@ -4,7 +4,7 @@ import { type Deleted, purgeProject, purgeSession } from "../../operations/delet
 import { type Capture, pause, resume } from "../../operations/pause.ts";
 import { addCommand } from "../command.ts";
 
-export function showDeleted({ sessions, events, notes, pages, copies, left_on_servers }: Deleted): string {
+function showDeleted({ sessions, events, notes, pages, copies, left_on_servers }: Deleted): string {
   const counts = Object.entries({ session: sessions, event: events, note: notes, page: pages })
     .filter(([, count]) => count > 0)
     .map(([noun, count]) => plural(count, noun));

@@ -1,7 +1,7 @@
 // Hooks can be installed and still never run. The proof is what they stored, set against the agents' own transcripts.
 import { discoverTranscripts } from "../../capture/discover.ts";
-import { gateAt } from "../../capture/gate.ts";
 import { ago, plural } from "../../events/wording.ts";
+import { gateAt } from "../../gate/gate.ts";
 import type { Target } from "../../install/targets.ts";
 import { RANK } from "../../store/append.ts";
 import type { Store } from "../../store/store.ts";

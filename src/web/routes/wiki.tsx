@@ -14,7 +14,7 @@ import { ask, projectOf, type Visit } from "../request.ts";
 import { PAGE_ROUTE, pageUrl, projectLabel, projectUrl, withQuery } from "../urls.ts";
 
 /** Links on the page at `from` lead to the project's pages, then to global ones, then to writing the page. */
-export async function linksFrom(visit: Visit, from: string): Promise<Rendering["resolve"]> {
+async function linksFrom(visit: Visit, from: string): Promise<Rendering["resolve"]> {
   const project = projectOf(visit);
   const { own, global } = await ask(visit, linkTargets);
   const among = (owner: string, paths: string[]) => linkResolver(paths.map((path) => ({ path, owner })));

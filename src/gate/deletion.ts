@@ -1,6 +1,7 @@
 // A deletion says what went without saying what it was, so it can be kept for ever and sent anywhere.
-import { fields, list } from "../agents/fields.ts";
+
 import { idOf, randomId } from "../events/ids.ts";
+import { fields, list } from "../host/fields.ts";
 import type { Store } from "../store/store.ts";
 import type { Fingerprint } from "./statement.ts";
 

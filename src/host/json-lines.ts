@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
-import { decoded, type Fields } from "../agents/fields.ts";
+import { decoded, type Fields } from "./fields.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 /** A longer line is a pasted image or a file's contents, and is passed over. */

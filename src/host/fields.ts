@@ -1,4 +1,4 @@
-// Vendors change their formats without notice, so a field of the wrong type reads as empty and never throws.
+// Reading JSON from outside. Formats change without notice, so a field of the wrong type reads as empty and never throws.
 
 export type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,6 +1,6 @@
 // The one gate between an agent's records and anything that we write, whether they come by hook or by transcript.
 // This half needs no database, so that a hook can afford it. `store-gate.ts` is the other.
-import { placeKeys } from "../deletion/record.ts";
+
 import type { Event } from "../events/event.ts";
 import { sanitize } from "../events/sanitize.ts";
 import { stepsOf } from "../events/shell.ts";
@@ -9,6 +9,7 @@ import type { Host } from "../host/host.ts";
 import { locate, type Place } from "../projects/locate.ts";
 import type { Marker } from "../projects/marker.ts";
 import { canonical, realPath, within } from "../projects/paths.ts";
+import { placeKeys } from "./deletion.ts";
 import { appliesTo, type Pause, readPauses } from "./pauses.ts";
 
 export interface Gate {

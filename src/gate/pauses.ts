@@ -1,7 +1,8 @@
 // Every pause is kept for good: an agent's transcript still holds what happened during it.
-import { fields, list } from "../agents/fields.ts";
+
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
+import { fields, list } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 
 export interface Pause {

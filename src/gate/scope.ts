@@ -1,6 +1,6 @@
 import type { Store } from "../store/store.ts";
 import type { Checkout } from "../store/tables.ts";
-import { type Deletion, placeKeys, type Scope } from "./record.ts";
+import { type Deletion, placeKeys, type Scope } from "./deletion.ts";
 
 type Located = Pick<Checkout, "path" | "fingerprint">;
 

@@ -1,17 +1,17 @@
 // The half of the gate that needs the database: whatever was deleted stays out, by whichever way it comes.
 // Ask for it inside the transaction that writes, so that no deletion falls in between.
 
-import { bodyAfterForgetting, editedPage, forgottenSince } from "../deletion/forgetting.ts";
-import { deletionsOver } from "../deletion/scope.ts";
-import { withoutStatements } from "../deletion/statement.ts";
-import { withheldAmong, withhold } from "../deletion/withheld.ts";
 import type { Place } from "../projects/locate.ts";
 import { type EventRow, RANK } from "../store/append.ts";
 import type { PageVersion } from "../store/page-tables.ts";
 import { sourcesOf } from "../store/pages.ts";
 import { sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
+import { bodyAfterForgetting, editedPage, forgottenSince } from "./forgetting.ts";
 import type { Pause } from "./pauses.ts";
+import { deletionsOver } from "./scope.ts";
+import { withoutStatements } from "./statement.ts";
+import { withheldAmong, withhold } from "./withheld.ts";
 
 const EMPTY_SUMMARY = JSON.stringify({ kind: "compaction", text: "" });
 

@@ -1,6 +1,6 @@
 import type { Event } from "../events/event.ts";
 import type { PageVersion } from "../store/page-tables.ts";
-import type { Deletion } from "./record.ts";
+import type { Deletion } from "./deletion.ts";
 import { type Fingerprint, withoutStatements } from "./statement.ts";
 
 /** The statements that were forgotten at or after `at`, and so cannot have been said afresh by then. */

@@ -3,12 +3,12 @@
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
-import { mergeProject } from "../projects/move.ts";
 import { sharingKey } from "../projects/sharing-key.ts";
 import { feedOf, noteEverything, SERVED_ON_PORT } from "../store/changes.ts";
 import { metaValue } from "../store/meta.ts";
 import { sessionById } from "../store/sessions.ts";
 import { type Store, write } from "../store/store.ts";
+import { mergeProject } from "./move.ts";
 
 export const sharedFeeds = ({ db }: Store) =>
   db.selectFrom("feeds").selectAll().where("server", "is not", null).$narrowType<{ server: string }>();
