@@ -1,6 +1,4 @@
 // Finds what the program offers and no row times.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { buildProgram } from "../src/cli/program.ts";
@@ -10,6 +8,7 @@ import { openContext } from "../src/operations/context.ts";
 import { createApp } from "../src/server/app.ts";
 import { createService } from "../src/server/service.ts";
 import type { Row } from "./measure.ts";
+import { CACHE } from "./stores.ts";
 
 function commandAt(parent: Command, [word, ...rest]: string[]): Command {
   const child = parent.commands.find((command) => command.name() === word);
@@ -26,11 +25,9 @@ function untimedCommands(program: Command, lines: string[]): string[] {
 }
 
 async function untimedRoutes(lines: string[]): Promise<string[]> {
-  const dataDir = mkdtempSync(join(tmpdir(), "ai-memory-routes-"));
-  const context = await openContext({ ...currentHost(dataDir), env: {} });
+  const host = { ...currentHost(join(CACHE, "routes")), env: {} };
+  const context = await openContext(host, { onlyReads: true, asSnapshot: true });
   const app = createApp(createService(context), []);
-  await context.store.db.destroy();
-  rmSync(dataDir, { recursive: true });
   const timed = new Set(
     lines.flatMap((line) => {
       const [method = "", path = ""] = line.split(/[ ?]/);

@@ -54,7 +54,7 @@ export function newProposal(stage: Stage): string {
   const session = makeSession(stage.dice, stage.project(), { calls: USUAL_CALLS });
   session.steps.push({ prompt: fill(stage.dice, "No, don't use {function} here. Use {function} instead.") });
   stage.run(["import", stage.writeTranscript(session)]);
-  const { proposals } = stage.json<{ proposals: { id: string }[] }>(["auto-improve", "--min-confidence", "0"]);
+  const { proposals } = stage.json<{ proposals: { id: string }[] }>(["auto-improve", "--session-id", session.id]);
   if (!proposals[0]) throw new Error("auto-improve proposed nothing.");
   return proposals[0].id;
 }

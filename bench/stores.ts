@@ -18,7 +18,7 @@ export type Size = keyof typeof SIZES;
 /** The page that rows read. */
 export const PAGE = "decisions/storage.md";
 
-const CACHE = join(tmpdir(), "ai-memory-bench");
+export const CACHE = join(tmpdir(), "ai-memory-bench");
 /** Rows that leave work to hand over each have a project of their own. */
 const PROJECTS_FOR_ROWS = 5;
 const HISTORY_MS = 300 * DAY_MS;
@@ -77,7 +77,7 @@ export function stageWith(executable: string, size: Size, seed: string): Stage {
   for (const used of [dataDir, stage.transcripts, stage.scratch]) rmSync(used, { recursive: true, force: true });
   cpSync(pristine, dataDir, { recursive: true, preserveTimestamps: true });
   // The copy's files are new to the wiki's mirror, and are not on the disk yet.
-  for (const args of [["fold"], ["lint"]]) stage.run(args);
+  for (const args of [["fold"], ["search", "--global", "anything"]]) stage.run(args);
   timed(["sync"]);
   return stage;
 }

@@ -99,6 +99,7 @@ const wikiTables = (store: Store) => [
   index(store, "pages", "project_id", "key").unique(),
   index(store, "pages", "project_id", "home"),
   index(store, "pages", "project_id", "pinned"),
+  index(store, "pages", "project_id", "updated_at"),
   table(
     store,
     "page_feedback",
