@@ -35,9 +35,10 @@ export function isCurrent(executable) {
 /**
  * Bun runs in the package's own folder, so the user's `bunfig.toml` and `.env` are never loaded.
  * @param {string} executable
+ * @param {string[]} [flags] for `bun build`
  */
-export function compile(executable) {
-  const { status } = spawnSync(findBun(), ["scripts/compile.ts", executable], {
+export function compile(executable, flags = []) {
+  const { status } = spawnSync(findBun(), ["scripts/compile.ts", executable, ...flags], {
     cwd: packageRoot,
     stdio: ["ignore", 2, 2],
   });

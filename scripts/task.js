@@ -35,7 +35,7 @@ const runTool = (tool, args) => run(process.execPath, [join("node_modules", tool
 
 /** @type {Record<string, (args: string[]) => void>} */
 const tasks = {
-  compile: () => compile(executable),
+  compile: (args) => compile(executable, args),
   start(args) {
     build();
     run(executable, args.length > 0 ? args : ["demo"], { cwd: process.env.INIT_CWD });
