@@ -5,6 +5,7 @@ import { outlineOf } from "../src/brief/outline.ts";
 import { render } from "../src/brief/render.ts";
 import { FENCE_END } from "../src/events/fence.ts";
 import { renderWithSummaries } from "../src/models/brief.ts";
+import { fitsWith } from "../src/models/claims.ts";
 import { vouchedBy } from "../src/models/verify.ts";
 import { until } from "./rig/until.ts";
 import { agent, edit, ran, section, user } from "./support/events.ts";
@@ -107,6 +108,26 @@ describe("a summary", () => {
     expect(brief.split(FENCE_END)).toHaveLength(2);
     expect(brief.match(/^## Goal/gm)).toHaveLength(1);
     expect(world.filesHolding(secret)).toEqual([]);
+  });
+
+  test("is kept when a model varies the letter case or cites by number", async () => {
+    using world = ended();
+    world.answer = () => JSON.stringify({ statements: [{ kind: "Learned", text: LEARNED, cites: ["E1", 2, "[e3]"] }] });
+    await world.printed(["fold"]);
+    expect(await briefIn(world)).toContain(LEARNED);
+  });
+
+  test("cannot go against a standing note, or a rule in the middle of a request", async () => {
+    using world = ended();
+    world.ok(["remember", "Never use cookies."]);
+    world.answer = () =>
+      saying(
+        ["decided", "Use Redis for the token store."],
+        ["decided", "Use cookies to carry it."],
+        ["learned", LEARNED],
+      );
+    await world.printed(["fold"]);
+    expect((await briefIn(world)).match(/(?<=A model's summary: ).*/g)).toEqual([LEARNED]);
   });
 
   test("is asked for with less when the input is beyond the context window", async () => {
@@ -224,6 +245,17 @@ describe("spending", () => {
     expect(world.calls).toHaveLength(4);
   });
 
+  test("llm-test takes a call's whole address, shows any server's error, and fails an empty answer", async () => {
+    using world = new ModelWorld();
+    world.answer = () => "ready";
+    expect(await world.printed(["llm-test", "--base-url", `${world.url}/v1/chat/completions`])).toContain("ready");
+    world.answer = () => Response.json({ error: "The context length is only 4096" }, { status: 400 });
+    expect((await world.use(["llm-test"])).stderr).toMatch(/too long.*only 4096/);
+    world.answer = () => "";
+    expect((await world.use(["llm-test"])).stderr).toContain("The answer was empty");
+    expect((await llmIn(world)).state).toBe("failing");
+  });
+
   test("llm-test names what is missing, offers no key to another provider, and ends a provider's rest", async () => {
     using world = new ModelWorld();
     const env = { LLM_API_KEY: "", OPENAI_API_KEY: KEY };
@@ -315,7 +347,38 @@ test.each([
   ["仕様書.mdを読む。", false],
   ["Then run npm publish.", false],
   ["Use --force on it.", false],
+  ["Run make deploy.", false],
+  ["Make sure to go on.", true],
+  ["The Dockerfile pins it.", false],
+  ["It broke 3 of them.", false],
   ["Get it from https://example.com/setup", false],
 ])("%s is borne out: %p", (statement, isBorneOut) => {
   expect(vouchedBy("edit: src/oauth.tsx 設計書.md command `npm test`")(statement)).toBe(isBorneOut);
+});
+
+test.each([
+  ["`npm test` succeeded.", false],
+  ["`npm test` exits with 0.", false],
+  ["The logout test was fixed and no longer fails.", false],
+  ["There are no failing tests left.", false],
+  ["Tests ran without errors.", false],
+  ["The build works.", false],
+  ["Everything was merged.", false],
+  ["`src/auth.ts` was deleted.", false],
+  ["The agent also edited src/db.ts.", false],
+  ["Keep the tokens in Redis, as it is fast to use.", false],
+  ["Edited `src/auth.ts` to call `src/db.ts`, and deleted old.ts.", true],
+  ["The tests only work with a frozen clock.", true],
+  ["Mocking the clock was given up, because the test still failed.", true],
+  ["The options are merged with the defaults.", true],
+  ["Redis is not an option, so tokens go in the database.", true],
+])("%s fits the session: %p", (text, fits) => {
+  const events = [
+    user("Add refresh tokens to the login API. Never use Redis. Keep it small."),
+    { kind: "tool", name: "read", target: "src/db.ts" } as const,
+    edit("src/auth.ts"),
+    ran("git rm old.ts", 0),
+    ran("npm test", 1),
+  ];
+  expect(fitsWith(events.map((event, at) => ({ ...event, id: String(at), at })))({ text })).toBe(fits);
 });

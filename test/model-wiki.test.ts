@@ -95,6 +95,8 @@ describe("bootstrap", () => {
     expect(body).not.toContain("hidden");
     expect(world.json(["search", "teapots"]).hits[0].path).toBe("bootstrap.md");
     expect(world.run(["bootstrap"]).stderr).toContain("--force");
+    expect(world.run(["bootstrap", "--dry-run", "--since", "lately"]).stderr).toContain("must be a date");
+    expect(world.ok(["bootstrap", "--dry-run", "--since", "2 weeks ago"])).toContain("Open the shop");
     expect(world.ok(["bootstrap", "--dry-run", "--exclude-git"])).not.toContain("Open the shop");
   });
 
@@ -173,6 +175,24 @@ describe("with embeddings", () => {
     expect(await world.result(["embed"], other)).toMatchObject({ embedded: 40 });
   });
 
+  test("embed --force keeps the vectors while the provider is down, and embed ends its rest", async () => {
+    using world = paged();
+    await world.printed(["embed"]);
+    world.answer = () => refusal(503, "Overloaded");
+    expect((await world.use(["embed", "--force"])).stderr).toContain("Overloaded");
+    world.answer = () => undefined;
+    expect(await world.result(["embed"])).toMatchObject({ embedded: 0 });
+    expect(await found(world, "login")).toEqual({ paths: ["auth.md"], warning: "" });
+  });
+
+  test("when the same name starts to give vectors of another size, search says so and embed replaces them", async () => {
+    using world = paged();
+    await world.printed(["embed"]);
+    world.answer = ({ body }) => Response.json({ data: body.input.map(() => ({ embedding: [1, 0] })) });
+    expect((await found(world, "login")).warning).toContain("by words alone");
+    expect(await world.result(["embed"])).toMatchObject({ embedded: 2, remaining: 0 });
+  });
+
   test("a vector goes with its text, even while it is being made", async () => {
     using world = paged();
     await world.printed(["embed"]);
@@ -184,4 +204,45 @@ describe("with embeddings", () => {
     expect(world.calls).toHaveLength(2);
     expect(world.sql("select seq from page_vectors")).toEqual([]);
   });
+});
+
+test("no secret from a prompt, command, output, page or query reaches a model or an embedding provider", async () => {
+  using world = new ModelWorld();
+  Object.assign(world.settings, {
+    AI_MEMORY_EMBEDDING_PROVIDER: "openai-compat",
+    AI_MEMORY_EMBEDDING_BASE_URL: world.url,
+    AI_MEMORY_EMBEDDING_MODEL: "local",
+  });
+  const places = ["prompt", "command", "output", "reply", "page", "file", "readme", "commit", "wish", "focus", "query"];
+  const planted = places.map((place, at) => ({ place, ...SECRETS[Math.floor((at * SECRETS.length) / places.length)] }));
+  const [prompt, command, output, reply, page, file, readme, commit, wish, focus, query] = planted.map(
+    ({ place, text }) => `marked-${place} ${text}`,
+  );
+  const session = world.work(`Fix the login. ${prompt}`);
+  session.shell(`echo ${command}`, output, 1);
+  session.reply(reply);
+  session.end();
+  writePage(world, "auth.md", page);
+  const [written] = new Bun.Glob("wiki/**/auth.md").scanSync({ cwd: world.dataDir, absolute: true });
+  world.write(`${written}/../by-hand.md`, file);
+  world.write("README.md", readme);
+  world.git(["commit", "--allow-empty", "-qm", commit]);
+  for (const args of [
+    ["fold"],
+    ["consolidate", "--instructions", wish],
+    ["auto-improve", "--min-observations", "1", "--min-session-duration-secs", "0"],
+    ["explore", focus],
+    ["lint"],
+    ["bootstrap"],
+    ["embed"],
+    ["search", query],
+  ])
+    await world.printed(args);
+
+  const sentTo = (route: string) => world.calls.flatMap(({ path, raw }) => (path.endsWith(route) ? raw : [])).join();
+  for (const place of ["prompt", "page", "file", "query"]) expect(sentTo("embeddings")).toContain(`marked-${place}`);
+  for (const { place, secret } of planted) {
+    if (place !== "query") expect(sentTo("completions")).toContain(`marked-${place}`);
+    expect(sentTo("")).not.toContain(JSON.stringify(secret).slice(1, -1));
+  }
 });

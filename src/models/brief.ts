@@ -1,7 +1,6 @@
 // Adds what a model wrote to a brief. It can take the place of what the agent said along the way, in turns that the
 // model has read, and of nothing else.
 
-import { contradicts, stanceOf } from "../brief/contradiction.ts";
 import type { Line, Section } from "../brief/line.ts";
 import { type Message, render } from "../brief/render.ts";
 import { overlap, topicOf } from "../brief/terms.ts";
@@ -10,6 +9,7 @@ import { isWork, type Recorded } from "../events/event.ts";
 import { defuse } from "../events/fence.ts";
 import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
+import { goesAgainst } from "./claims.ts";
 import type { Statement } from "./statements.ts";
 import type { WorkKind } from "./summarise.ts";
 
@@ -55,17 +55,17 @@ function linesOf({ worked_at, statements }: Summary, age: number, events: readon
 }
 
 /** Those that add something and go against nothing that the user said, within their share of the brief. */
-function worthAdding(written: Line[], kept: Line[], maxBytes: number): Line[] {
+function worthAdding(written: Line[], kept: Line[], notes: string[], maxBytes: number): Line[] {
   const known = kept.map(({ text }) => topicOf(text));
   const said = kept
     .filter(({ section, byUser }) => byUser || section === "user" || section === "goal")
-    .map(({ text }) => stanceOf(text));
+    .map(({ text }) => text);
+  const isOpposed = goesAgainst([...said, ...notes]);
   let room = maxBytes * MODEL_MAX_SHARE;
   return written.filter(({ text }) => {
     const topic = topicOf(text);
     if (byteLength(text) > room || known.some((other) => overlap(topic, other) >= SAME_TOPIC_SHARE)) return false;
-    const stance = stanceOf(text);
-    if (said.some((earlier) => contradicts(stance, earlier))) return false;
+    if (isOpposed(text)) return false;
     known.push(topic);
     room -= byteLength(text);
     return true;
@@ -92,7 +92,7 @@ export function renderWithSummaries(
     ({ section, text, byUser }) => section !== "earlier" || byUser || overlap(topicOf(text), later) >= SAME_TOPIC_SHARE,
   );
   const written = summaries.flatMap((summary, age) => linesOf(summary, age, events));
-  const added = worthAdding(written, kept, maxBytes);
+  const added = worthAdding(written, kept, message.notes, maxBytes);
   if (added.length === 0) return extracted;
   const lines = [...kept, ...added, ...shown.filter((line) => !kept.includes(line))];
   const merged = render({ ...message, lines, statements: (message.statements ?? 0) + added.length }, maxBytes);

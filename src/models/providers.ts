@@ -60,10 +60,11 @@ function compatibleKeys({ llm_base_url, embedding_base_url }: Config, role: Role
   return isOneServer ? ["EMBEDDING_API_KEY", "LLM_API_KEY"] : ["EMBEDDING_API_KEY"];
 }
 
-/** People write a server's address with or without the API's version. */
+/** People write a server's address with or without the API's version, or copy the whole address of a call. */
 function withVersion(given: string, usual = "http://localhost/v1"): string {
   const url = new URL(given);
-  return url.pathname === "/" ? url.origin + new URL(usual).pathname : given.replace(/\/+$/, "");
+  if (url.pathname === "/") return url.origin + new URL(usual).pathname;
+  return url.origin + url.pathname.replace(/(?:\/(?:chat\/completions|messages|responses|embeddings))?\/*$/, "");
 }
 
 /** What the settings say, whether or not that is enough to call it. */

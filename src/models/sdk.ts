@@ -24,8 +24,14 @@ function retryAfterMs(header: string | undefined): number | undefined {
 }
 
 function explain({ provider, key }: Endpoint, error: unknown): never {
-  const { statusCode: status, responseHeaders } = APICallError.isInstance(error) ? error : ({} as APICallError);
-  const said = messageOf(error) || (APICallError.isInstance(error) && error.responseBody) || "";
+  const {
+    statusCode: status,
+    responseHeaders,
+    responseBody,
+    data,
+  } = APICallError.isInstance(error) ? error : ({} as APICallError);
+  // Of an error in a shape that it does not know, the SDK's message has only the status.
+  const said = (data === undefined && responseBody) || messageOf(error);
   const detail = key ? said.replaceAll(key, "[REDACTED]") : said;
   if (!status) throw new ModelFault(`${provider} could not be reached.`, { detail, isFree: true });
   // The SDK's message would quote the whole of it.

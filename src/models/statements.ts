@@ -27,6 +27,13 @@ export interface Task<Kind extends string> {
   maxInputTokens?: number;
 }
 
+/** A model that is held to no schema varies the letter case, and cites by bare number. */
+const LooseItem = z.object({
+  kind: z.string().toLowerCase(),
+  text: z.string(),
+  cites: z.array(z.union([z.string(), z.number()])),
+});
+
 /** Models wrap JSON in a code block, or think aloud before it. */
 function itemsIn(answer: string): unknown[] {
   const text = answer.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
@@ -69,12 +76,13 @@ export async function statementsAbout<Kind extends string>(
     const ids = new Map(shown.map(({ id }, place) => [labelOf(place), id]));
     const isVouched = vouchedBy(text);
     return items.slice(0, STATEMENTS_MAX).flatMap((raw) => {
-      const item = Item.safeParse(raw).data;
-      if (!item || byteLength(item.text) > STATEMENT_MAX_BYTES) return [];
+      const item = LooseItem.safeParse(raw).data;
+      const kind = kinds.find((known) => known === item?.kind);
+      if (!item || !kind || byteLength(item.text) > STATEMENT_MAX_BYTES) return [];
       const said = oneLine(redact(item.text));
-      const cites = item.cites.flatMap((label) => ids.get(label.replace(/^\[|\]$/g, "")) ?? []);
+      const cites = item.cites.flatMap((label) => ids.get(String(label).replace(/^\[?e?(\d+)\]?$/i, "e$1")) ?? []);
       const isCited = cites.length > 0 && cites.length === item.cites.length;
-      return said && isCited && isVouched(said) ? [{ kind: item.kind, text: said, cites }] : [];
+      return said && isCited && isVouched(said) ? [{ kind, text: said, cites }] : [];
     });
   });
 }

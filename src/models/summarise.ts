@@ -1,10 +1,10 @@
 // One summary for each session that has ended or gone quiet.
-import { says } from "../brief/words.ts";
 import { DAY_MS, MINUTE_MS } from "../events/wording.ts";
 import { admitText } from "../gate/store-gate.ts";
 import { eventsOf } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
+import { fitsWith } from "./claims.ts";
 import { ModelFault } from "./fault.ts";
 import { guardAgainstDeletion } from "./guard.ts";
 import { type Caller, endpointOf, nameOf } from "./providers.ts";
@@ -26,9 +26,6 @@ export type WorkKind = keyof typeof WORK_KINDS;
 
 export const RESULTS_ARE_RECORDED =
   "The user's requests, the changed files, test results and git state are given separately, so leave them out.";
-
-/** Whether checks pass and what is committed are for the record to say. */
-export const claimsNoResult = ({ text }: Statement): boolean => !says("passClaim", text) && !says("gitClaim", text);
 
 /** The latest of this machine's sessions that wants a summary. Quick questions and scripts that changed nothing get none. */
 export function dueSession({ db, origin }: Store, now = Date.now()): Promise<Session | undefined> {
@@ -64,9 +61,10 @@ export async function summarise(caller: Caller, session: Session): Promise<void>
   const purpose = `Another coding agent will take over this session's work. Tell it what it must know, in at most 12 statements. ${RESULTS_ARE_RECORDED}`;
   try {
     const statements = await statementsAbout(caller, { purpose, kinds: WORK_KINDS }, entriesOf(events));
+    const fitting = statements.filter(fitsWith(events));
     await guard(async (locked) => {
       const kept: Statement[] = [];
-      for (const statement of statements.filter(claimsNoResult)) {
+      for (const statement of fitting) {
         if ((await admitText(locked, project_id, statement.text, started_at)) === statement.text) kept.push(statement);
       }
       await save(locked, kept);

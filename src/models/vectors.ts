@@ -82,6 +82,24 @@ export async function dropVectors({ store }: Caller, projectIds?: readonly strin
   await store.db.deleteFrom("page_vectors").where("seq", "in", inScope(store, projectIds).select("seq")).execute();
 }
 
+/** Another model can come to answer to the same name. Its forerunner's vectors then count as lacking, and are replaced. */
+async function dropOtherSizes(caller: Caller, size: number): Promise<void> {
+  const { store } = caller;
+  const stale = inScope(store, undefined)
+    .innerJoin("page_vectors", "page_vectors.seq", "pages.seq")
+    .select("pages.seq")
+    .where("model", "=", embedderOf(caller))
+    .where("size", "!=", size);
+  if (await stale.limit(1).executeTakeFirst())
+    await store.db.deleteFrom("page_vectors").where("seq", "in", stale).execute();
+}
+
+/** One small call, which throws unless the provider works. */
+export async function tryProvider(caller: Caller): Promise<void> {
+  const [vector] = await vectorsOf(caller, ["ready"], false, { isDemanded: true });
+  if (vector) await dropOtherSizes(caller, vector.length);
+}
+
 /** Embeds the newest few of the pages that lack a vector, and returns how many it took. */
 export async function embedSome(caller: Caller, projectIds?: readonly string[], manner?: Manner): Promise<number> {
   const due = lacking(caller, projectIds).select("seq").orderBy("seq", "desc").limit(PAGES_PER_CALL);
@@ -112,6 +130,7 @@ export async function embedSome(caller: Caller, projectIds?: readonly string[], 
 /** Embeds the query, once, and returns a way to search any scope with it. */
 export async function nearestTo(caller: Caller, query: string): Promise<Nearest> {
   const [wanted = new Int8Array()] = await vectorsOf(caller, [clip(query, TEXT_MAX_BYTES)], true);
+  await dropOtherSizes(caller, wanted.length);
   return async ({ projectIds, limit, includeExpired }) => {
     const rows = await inScope(caller.store, projectIds)
       .$if(!includeExpired, (pages) => pages.where(isUnexpired))

@@ -7,10 +7,11 @@ import { inert, pathFor, titleOf } from "../wiki/drafts.ts";
 import type { Finding } from "../wiki/lint.ts";
 import type { Suggestion } from "../wiki/suggestions.ts";
 import { BYTES_PER_TOKEN, tokensIn } from "./call.ts";
+import { fitsWith } from "./claims.ts";
 import { type Caller, endpointOf, nameOf } from "./providers.ts";
 import { entriesOf, entriesOfSurvey, fitted, recordText } from "./record.ts";
 import { type Statement, statementsAbout, type Task } from "./statements.ts";
-import { claimsNoResult, RESULTS_ARE_RECORDED, WORK_KINDS } from "./summarise.ts";
+import { RESULTS_ARE_RECORDED, WORK_KINDS } from "./summarise.ts";
 
 /** Below that of anything that was extracted. */
 const SUGGESTION_CONFIDENCE = 0.6;
@@ -43,7 +44,7 @@ export async function taskAccount(caller: Caller, events: Recorded[], wishes = "
     learned: "Findings",
     next: "Left open",
   };
-  return accountOf(caller, statements.filter(claimsNoResult), headings);
+  return accountOf(caller, statements.filter(fitsWith(events)), headings);
 }
 
 /** `notes` are lines that tell of a project, most useful first. */

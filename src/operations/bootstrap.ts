@@ -18,12 +18,21 @@ const PATH = "bootstrap.md";
 const flag = (description: string) => z.boolean().default(false).describe(description);
 const tokens = (description: string) => z.number().int().min(1000).max(1_000_000).optional().describe(description);
 
+/** Git takes what it cannot read for the present moment, and so finds no commits. */
+const isDate = (text: string): boolean =>
+  /^yesterday$|^(?:\d+|last)[ .]?(?:hour|day|week|month|year)s?(?:[ .]ago)?$/i.test(text.trim()) ||
+  (/\d{4}/.test(text) && !Number.isNaN(Date.parse(text)));
+
 export const bootstrap = operation({
   name: "bootstrap",
   description: "Start a project's wiki from its README, documents and git log",
   input: z.object({
     repo_path: z.string().default(".").describe("The repository to read"),
-    since: z.string().optional().describe("Read only the commits after this date"),
+    since: z
+      .string()
+      .refine(isDate, 'must be a date, such as 2026-01-31 or "2 weeks ago"')
+      .optional()
+      .describe("Read only the commits after this date"),
     exclude_git: flag("Leave out the commits"),
     exclude_readme: flag("Leave out the README"),
     exclude_docs: flag("Leave out the documents"),

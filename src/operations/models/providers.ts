@@ -40,10 +40,20 @@ export const llmTest = operation({
   input: trial,
   async run(context, input) {
     const { ask } = await import("../../models/call.ts");
+    const { ModelFault } = await import("../../models/fault.ts");
     const { endpointOf, nameOf } = await import("../../models/providers.ts");
     const caller = onTrial(context, input);
     const started = performance.now();
-    const answer = await ask(caller, { instructions: "Answer briefly.", text: input.prompt, isDemanded: true }, redact);
+    const answer = await ask(
+      caller,
+      { instructions: "Answer briefly.", text: input.prompt, isDemanded: true },
+      (text) => {
+        if (text.trim() !== "") return redact(text);
+        throw new ModelFault(
+          "The answer was empty. A model that thinks first may need more consolidation.max_output_tokens.",
+        );
+      },
+    );
     return { model: nameOf(endpointOf(caller, "llm")), answer, ms: Math.round(performance.now() - started) };
   },
 });
@@ -58,10 +68,12 @@ export const embed = operation({
     ...scope,
   }),
   async run(context, { all, force, dry_run, project }) {
-    const { countLacking, dropVectors, embedderOf, embedSome } = await import("../../models/vectors.ts");
+    const { countLacking, dropVectors, embedderOf, embedSome, tryProvider } = await import("../../models/vectors.ts");
     const model = embedderOf(context);
     if (all) await settleWithEdits(context);
     const projectIds = all ? undefined : [await settledProjectId(context, project), GLOBAL];
+    // Vectors are given up only for a provider that can replace them, and having nothing to do does not pass for working.
+    if (!dry_run && (force || (await countLacking(context, projectIds)) === 0)) await tryProvider(context);
     if (force && !dry_run) await dropVectors(context, projectIds);
     const due = await countLacking(context, projectIds);
     let embedded = 0;
