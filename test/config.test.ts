@@ -71,3 +71,10 @@ test.each([
 test("a key in an inline table is left for the user to change", () => {
   expect(() => withSetting("a = { b = 2 }\n", "a.b", 1)).toThrow("by hand");
 });
+
+test("status names a key that has no effect, and a local server's name leads to its provider", () => {
+  const world = new World();
+  world.write(join(world.dataDir, "config.toml"), '[handoff]\nmax_bytes = 6000\nllm_model = "small"\n');
+  expect(world.ok(["status"])).toMatch(/^Ignored +in config.toml: handoff.llm_model$/m);
+  expect(world.run(["config", "set", "llm_provider", "ollama"]).stderr).toContain("A local server is openai-compat");
+});

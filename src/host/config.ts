@@ -102,12 +102,20 @@ export type Config = { readonly [Key in SettingKey]: (typeof SETTINGS)[Key]["fal
 
 export const variableOf = (key: string): string => `AI_MEMORY_${key.toUpperCase().replaceAll(".", "__")}`;
 
+const LOCAL_SERVER = /llama|lm.?studio|vllm|local/i;
+
 /** `source` says where `raw` was written. */
 export function settingFrom<Key extends SettingKey>(key: Key, raw: unknown, source: string): Config[Key] {
   const value = SETTINGS[key].parse(raw);
   if (value !== undefined) return value as Config[Key];
   const shown = JSON.stringify(raw).replace(/(?<=\/\/)[^/]*@|(?<=\?)[^"]+/g, "…");
-  throw new Failure("invalid", `${source} must be ${SETTINGS[key].expected}, not ${shown}.`);
+  const advice = key.endsWith("_provider") && LOCAL_SERVER.test(shown) ? " A local server is openai-compat." : "";
+  throw new Failure("invalid", `${source} must be ${SETTINGS[key].expected}, not ${shown}.${advice}`);
+}
+
+/** The keys of the file that are no setting: a misspelt one, or one that was added beneath another's `[table]`. */
+export async function ignoredKeys(host: Host): Promise<string[]> {
+  return [...(await readToml(dataPath(host, "config"))).keys()].filter((key) => !Object.hasOwn(SETTINGS, key));
 }
 
 /** A caller that must carry on passes `tolerate`: it hears of each fault, and gets the default in its place. */

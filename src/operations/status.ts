@@ -2,6 +2,7 @@ import { z } from "zod";
 import { version } from "../../package.json";
 import { spooledNames } from "../capture/fold.ts";
 import { gateAt } from "../gate/gate.ts";
+import { ignoredKeys } from "../host/config.ts";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
 import { recentProblems } from "../host/problems.ts";
@@ -58,6 +59,7 @@ export const status = operation({
         last_work_at: at ? new Date(at).toISOString() : null,
       })),
       providers: { llm: await providerStatus(context, "llm"), embedding: await providerStatus(context, "embedding") },
+      ignored_settings: await ignoredKeys(host),
       problems: recentProblems(host).map(({ at, ...problem }) => ({ ...problem, at: new Date(at).toISOString() })),
     };
   },

@@ -7,7 +7,19 @@ import { describeProvider } from "./models.ts";
 
 export function addStoreCommands(program: Command): void {
   addCommand(program, status, {
-    show: ({ version, data_dir, database_bytes, project, sharing, capture, counts, agents, providers, problems }) =>
+    show: ({
+      version,
+      data_dir,
+      database_bytes,
+      project,
+      sharing,
+      capture,
+      counts,
+      agents,
+      providers,
+      ignored_settings,
+      problems,
+    }) =>
       columns([
         ["ai-memory", version],
         ["Data", `${data_dir} (${megabytes(database_bytes)})`],
@@ -37,6 +49,7 @@ export function addStoreCommands(program: Command): void {
         ]),
         ["LLM", describeProvider(providers.llm)],
         ["Embeddings", describeProvider(providers.embedding)],
+        ...(ignored_settings.length > 0 ? [["Ignored", `in config.toml: ${ignored_settings.join(", ")}`]] : []),
         ...problems.map(({ at, count, message }) => [
           "Problem",
           `${message} (${plural(count, "time")}, last ${ago(Date.parse(at), Date.now())})`,
