@@ -4,13 +4,12 @@ import { basename, dirname, join, resolve } from "node:path";
 
 const FLAGS = [
   "--compile",
-  // A hook loads only its own chunk, already as bytecode.
-  "--bytecode",
+  // A hook loads only its own chunk.
   "--format=esm",
   "--splitting",
   "--minify",
-  // Most runs are over before compiling their code to machine code could pay. What stays hot is still compiled.
-  "--compile-jit-policy=10",
+  // Leaves out the parts of Bun that the program never calls, which are nearly half of it.
+  "--trim",
   // The working directory is the user's repository, and a bunfig.toml there could run code.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
@@ -18,7 +17,12 @@ const FLAGS = [
   "--compile-exec-argv=--no-install",
 ];
 
+/** Most runs are over before turning bytecode into machine code could pay, so that waits ten times as long. */
+const BYTECODE_FLAGS = ["--bytecode", "--compile-jit-policy=10"];
+
 const [outfile = "dist/ai-memory", ...extraFlags] = process.argv.slice(2);
+// `--aot` is quicker still, and cannot build for another platform. docs/benchmarks.md compares the two.
+const flags = [...FLAGS, ...(extraFlags.includes("--aot") ? [] : BYTECODE_FLAGS), ...extraFlags];
 const executable = resolve(outfile);
 mkdirSync(dirname(executable), { recursive: true });
 
@@ -27,7 +31,7 @@ const workshop = mkdtempSync(join(dirname(executable), ".compile-"));
 try {
   const draft = join(workshop, basename(executable));
   const entry = join(import.meta.dir, "../src/main.ts");
-  const { success } = Bun.spawnSync([process.execPath, "build", ...FLAGS, ...extraFlags, entry, "--outfile", draft], {
+  const { success } = Bun.spawnSync([process.execPath, "build", ...flags, entry, "--outfile", draft], {
     cwd: workshop,
     stdout: "ignore",
     stderr: "inherit",
