@@ -153,11 +153,11 @@ test("with no exit code the result is unknown, not a pass", () => {
 });
 
 test("files that changed after the last run are named, whether a tool or the shell changed them", () => {
-  expect(stateOf(ran("npm test", 0), edit("src/cart.ts"))).toContain("Not run again since cart.ts changed");
+  expect(stateOf(ran("npm test", 0), edit("src/cart.ts"))).toContain("After this run, cart.ts changed");
   expect(stateOf(ran("npm test", 0), ran("grep -rl a src | xargs sed -i s/a/b/", 0))).toContain(
-    "Not run again since files changed",
+    "After this run, files changed",
   );
-  expect(stateOf(edit("src/cart.ts"), ran("npm test", 0), ran("git status", 0))).not.toContain("Not run again");
+  expect(stateOf(edit("src/cart.ts"), ran("npm test", 0), ran("git status", 0))).not.toContain("After this run");
 });
 
 test("a whole suite's pass ends a single test's failure, but not the reverse", () => {
@@ -251,5 +251,5 @@ test("the two sides of a comparison come from one failure", () => {
 
 test("a file that the shell removed is no longer listed as changed", () => {
   const state = stateOf(edit("src/old.ts", "src/kept.ts"), ran("cd src && git rm old.ts", 0));
-  expect(state).toContain("latest first: src/kept.ts\n");
+  expect(state).toContain("latest first: src/kept.ts (1 shell command changed files too)\n");
 });

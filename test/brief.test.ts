@@ -150,9 +150,7 @@ test("the goal names the request behind the work, and not a closing thanks", () 
     briefOf([...turns, user("Is it documented?"), agent("Yes."), user("thanks"), agent("👍")]),
     "Goal",
   );
-  expect(goal).toMatch(
-    /Most of the changes were for.*string iteration.*\n- Latest request \(answered\): "Is it documented/,
-  );
+  expect(goal).toMatch(/The largest task.*string iteration.*\n- Latest request \(answered\): "Is it documented/);
 });
 
 test("a turn whose last call never came back is unfinished", () => {
@@ -239,5 +237,27 @@ test("any session's brief fits its budget, is well formed, and has one fence tha
       expect(new Set(headings).size).toBe(headings.length);
     }),
     { seed: 1, numRuns: 100 },
+  );
+});
+
+test("where a turn broke off, the brief says how far the last words got", () => {
+  const turn = [user("Rename the module."), remark("I will replace the import path everywhere. OK to proceed?")];
+  expect(section(briefOf(turn), "The agent's last words")).toMatch(
+    /OK to proceed\?\n- \(It changed nothing after that/,
+  );
+  const went = section(briefOf([...turn, edit("src/a.ts")]), "The agent's last words");
+  expect(went).toContain("It then changed a.ts");
+  expect(went).not.toContain("OK to proceed");
+});
+
+test("a to-do list that later work left untouched is not what comes next", () => {
+  const listed = [
+    user("Port the parser."),
+    { kind: "todos", items: [{ text: "Port the lexer", status: "active" }] },
+    agent("Started."),
+  ];
+  expect(section(briefOf(listed), "Next")).toContain("Port the lexer");
+  expect(briefOf([...listed, user("Now finish the rest."), edit("lexer.ts"), agent("Finished.")])).not.toContain(
+    "Port the lexer",
   );
 });

@@ -67,6 +67,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       text:
         clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES) +
         (section === "earlier" && isProposal(statement.text) ? " (Not taken up.)" : ""),
+      isCaveat: says("open", statement.text) && !isProposal(statement.text),
       lead: statement.lead,
       listGoesOn: (statement.lead && statements[order + 1]?.lead === statement.lead) || undefined,
       source:

@@ -3,6 +3,8 @@ import { dirname } from "node:path/posix";
 import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
+import { plural } from "../events/wording.ts";
+import { rewrites } from "./checks.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changedFiles } from "./turns.ts";
 
@@ -39,6 +41,10 @@ export function fileLines(events: readonly Recorded[]): Candidate[] {
   const files = changedFiles(events)
     .filter((path) => !gone.has(path))
     .filter((path) => !/^(?:\/private)?\/tmp\/[^/]+$|\/\.claude\/plans\//.test(path));
+  const rewritten = events.filter(
+    (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(rewrites),
+  ).length;
+  const byShell = rewritten > 0 ? `${plural(rewritten, "shell command")} changed files too` : "";
   if (files.length === 0) return [];
   const folders = Map.groupBy(files.slice(FILES_IN_FULL), dirname);
   return [
@@ -46,7 +52,7 @@ export function fileLines(events: readonly Recorded[]): Candidate[] {
       section: "state",
       order: FIRST_ORDER,
       weight: ESSENTIAL,
-      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}`,
+      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}${byShell && ` (${byShell})`}`,
     },
     ...[...folders].map(
       ([folder, paths], at): Candidate => ({

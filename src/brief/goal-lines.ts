@@ -7,6 +7,8 @@ import { changedFiles, type Request, type Turn } from "./turns.ts";
 
 const GOAL_MAX_BYTES = 520;
 export const THOUGHT_MAX_BYTES = 600;
+/** A longer reply to the agent's question sets a task of its own. */
+const ASSENT_MAX_BYTES = 80;
 const GIST_MAX_BYTES = 160;
 
 const ENDINGS: Record<Turn["ending"], string> = {
@@ -55,7 +57,11 @@ export function quoted({ request, events: [next] }: Turn): string {
 }
 
 const statesTask = ({ request }: Turn): boolean =>
-  Boolean(request?.isSubstantive && request.thoughts.length > 0 && !request.inReplyTo);
+  Boolean(
+    request?.isSubstantive &&
+      request.thoughts.length > 0 &&
+      (!request.inReplyTo || byteLength(request.thoughts.join("")) > ASSENT_MAX_BYTES),
+  );
 
 /** How many files each request was the first to change, with the "yes" and "A" turns that followed it. */
 export function filesOpened(turns: Turn[]): number[] {
@@ -82,7 +88,7 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
     [turns.find(({ request }) => request?.isSubstantive), "First request"],
-    [turns.findLast((turn, index) => statesTask(turn) && opened[index] === most), "Most of the changes were for"],
+    [turns.findLast((turn, index) => statesTask(turn) && opened[index] === most), "The largest task"],
     [turns.findLast(statesTask), "Later"],
   ];
   const lines = new Map<Turn, Candidate>();

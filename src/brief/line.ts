@@ -33,6 +33,8 @@ export interface Line {
 export interface Candidate extends Line {
   /** How much its kind and age make it worth. Those that are `ESSENTIAL` come first, in the order given. */
   weight: number;
+  /** It says what was not done, which no report of what was done can stand in for, however alike their terms. */
+  isCaveat?: boolean;
 }
 
 export const ESSENTIAL = Number.POSITIVE_INFINITY;

@@ -5,7 +5,7 @@ import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
 import { runsOf } from "./runs.ts";
-import { futileLines, runLines, standing, todoLines } from "./state.ts";
+import { aftermathLines, futileLines, runLines, standing, todoLines } from "./state.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 
@@ -52,6 +52,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     ...runLines(current, events, last),
     ...futileLines(current, runs, last),
     ...fileLines(events),
+    ...aftermathLines(last, runs),
     ...todoLines(events, turns),
     ...agentLines(turns, { isFailing, mended }),
   ];

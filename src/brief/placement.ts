@@ -1,4 +1,5 @@
 // Where one of the agent's statements belongs in a brief, and how much it is worth there. A typical weight is 1.
+import { isWork } from "../events/event.ts";
 import { ESSENTIAL, type Section } from "./line.ts";
 import { endsInQuestion } from "./sentences.ts";
 import type { Statement } from "./statements.ts";
@@ -141,7 +142,9 @@ export const placeRemark: Place = (statement, at, setting) => {
   const isIntent = says("intent", text);
   const isStopping = age === 0 && turn.ending !== "done";
   if (isStopping && fromEnd < LAST_REMARKS && (fromEnd === 0 || failure !== "mended")) {
-    if (isRefuted(text, setting)) return undefined;
+    // A question that the agent went on from by itself awaits no answer.
+    if (isRefuted(text, setting) || (endsInQuestion(text) && turn.events.findLast(isWork)?.kind !== "reply"))
+      return undefined;
     return ["last", fromEnd === 0 && at < 4 ? ESSENTIAL : isIntent ? 2 : 4];
   }
   if (setting.precedesAnswer) return undefined;

@@ -80,17 +80,18 @@ export function rank(candidates: Candidate[]): Line[] {
   );
   const forAgent = termWorths(scored);
   const forUser = new Map(forAgent);
+  const forCaveats = new Map(forAgent);
   const ranked: Line[] = [];
   let bytes = 0;
-  const take = ({ line: { weight: _, ...line }, topic }: Scored): void => {
+  const take = ({ line: { weight: _, isCaveat, ...line }, topic }: Scored): void => {
     ranked.push(line);
     bytes += byteLength(line.text);
-    for (const worths of isUsers(line) ? [forAgent, forUser] : [forAgent]) {
+    for (const worths of [forAgent, ...(isUsers(line) ? [forUser] : isCaveat ? [forCaveats] : [])]) {
       for (const term of topic) worths.set(term, (worths.get(term) ?? 0) * REPEAT_WORTH);
     }
   };
   const worthOf = ({ line, topic, cost }: Scored): number => {
-    const worths = line.section === "user" ? forUser : forAgent;
+    const worths = line.section === "user" ? forUser : line.isCaveat ? forCaveats : forAgent;
     let sum = 0;
     for (const term of topic) sum += worths.get(term) ?? 0;
     return (line.weight * sum) / cost;

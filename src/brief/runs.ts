@@ -40,7 +40,16 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   const evidence = isPasted ? { ...found, exit: null } : found;
   // In `fmt && test`, a failure may belong to either.
   const named = checking.length > 0 && !evidence.exit ? checking : acting;
-  const texts = named.map(({ text }) => text.replace(/ \d?> ?\S+/g, "").replace(/^env |\b\w+=\/\S+ /g, ""));
+  // The end of a pipe means nothing without its start.
+  const withSources = (step: Step): string => {
+    const before = steps[steps.indexOf(step) - 1];
+    return before?.operator === "|" ? `… | ${step.text}` : step.text;
+  };
+  const texts = named.map((step) =>
+    withSources(step)
+      .replace(/ \d?> ?\S+/g, "")
+      .replace(/^env |\b\w+=\/\S+ /g, ""),
+  );
   const shown = clip(oneLine([...(folder ? [`cd ${folder}`] : []), ...texts].join(" && ")), COMMAND_MAX_BYTES);
   const checks = checking.flatMap((step) => checkOf(step, folder) ?? []);
   return {

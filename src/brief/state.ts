@@ -1,6 +1,8 @@
 // The facts that come from the record and not from anybody's words: checks, failed commands and to-dos.
+import { basename } from "node:path/posix";
 import { clip, oneLine } from "../events/clip.ts";
 import { ofKind, type Recorded, type Todo } from "../events/event.ts";
+import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changesAfter, describeRun, type Run, supersedes } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
@@ -10,6 +12,8 @@ const OVERTAKING_RUNS = 2;
 const CHECKS_SHOWN = 6;
 const LAST_COMMANDS_SHOWN = 2;
 const FUTILE_COMMANDS_SHOWN = 3;
+const ABANDONING_TURNS = 3;
+const LAST_FILES_SHOWN = 4;
 const OPEN_TODOS_SHOWN = 12;
 
 /** Keeps these lines after the git state and the files. */
@@ -60,7 +64,7 @@ export function runLines(runs: Run[], events: readonly Recorded[], last: Turn | 
       run.detail !== "" &&
       checks.slice(at + 1, CHECKS_SHOWN).some(({ detail }) => detail === run.detail);
     const told = describeRun(isEcho ? { ...run, detail: "the same error" } : run);
-    const text = changed ? `${told.replace(/\.$/, "")}. Not run again since ${changed} changed.` : told;
+    const text = changed ? `${told.replace(/\.$/, "")}. After this run, ${changed} changed.` : told;
     const isLatestOfKind = !checks.slice(0, at).some((later) => later.checks[0]?.kind === run.checks[0]?.kind);
     return line(run, text, (isLatestOfKind && at < 3) || (run.result === "failed" && at < 4) ? ESSENTIAL : 3);
   });
@@ -111,6 +115,23 @@ export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefi
   return commands.length > 0 ? [{ section: "failed", order: FIRST_ORDER + failure.index + 0.5, weight: 8, text }] : [];
 }
 
+/** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
+export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[] {
+  const spoke = last?.events.findLastIndex(({ kind }) => kind === "reply") ?? -1;
+  if (!last || last.ending === "done" || spoke < 0) return [];
+  const later = last.events.slice(spoke + 1);
+  const files = changedFiles(later)
+    .slice(0, LAST_FILES_SHOWN)
+    .map((path) => basename(path));
+  const commands = runs.filter(({ event }) => later.includes(event)).length;
+  const did = [
+    files.length > 0 && `changed ${files.join(", ")}`,
+    commands > 0 && `ran ${plural(commands, "command")} (see State)`,
+  ].filter(Boolean);
+  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(It changed nothing after that.)";
+  return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];
+}
+
 /** The to-do list as it last stood. */
 export function todosOf(events: readonly Recorded[]): Todo[] {
   let todos: Todo[] = [];
@@ -125,10 +146,12 @@ export function todosOf(events: readonly Recorded[]): Todo[] {
   return todos;
 }
 
-/** A list that has gone untouched for turns has been abandoned, not left undone. */
+/** A list that went untouched through later work has been abandoned, not left undone. */
 export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate[] {
   const since = turns.slice(turns.findLastIndex((turn) => ofKind(turn.events, "todos").length > 0) + 1);
-  if (since.filter((turn) => turn.ending === "done" && turn.request?.isSubstantive).length > 2) return [];
+  const finished = since.filter(({ ending }) => ending === "done");
+  const isOvertaken = finished.some((turn) => turn.request?.isSubstantive && changedFiles(turn.events).length > 0);
+  if (isOvertaken || finished.length > ABANDONING_TURNS) return [];
   const todos = todosOf(events);
   const changed = changedFiles(events.slice(events.findLastIndex(({ kind }) => kind === "todos"))).length;
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_TODOS_SHOWN);

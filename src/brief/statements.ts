@@ -54,8 +54,9 @@ function proseLines(markdown: string): string[] {
       const inline = code.length <= 2 ? code.map((part) => `\`${part}\``).join(", ") : "";
       const last = lines.at(-1) ?? "";
       const isIntroduced = introduces(plain(last)) || HEADING.test(last);
-      if (inline && byteLength(inline) <= INLINE_CODE_MAX_BYTES) {
-        lines.push(isIntroduced ? `${plain(lines.pop() ?? "").replace(/^#+ /, "")} ${inline}` : inline);
+      // Code that nothing introduces could be anything: what was run, or what to run.
+      if (inline && byteLength(inline) <= INLINE_CODE_MAX_BYTES && (isIntroduced || lines.length === 0)) {
+        lines.push(`${plain(lines.pop() ?? "").replace(/^#+ /, "")} ${inline}`.trim());
       } else lines.push("---");
     }
     code = code ? undefined : [];

@@ -113,8 +113,8 @@ const CUES = {
   /** An approach that was given up, or a wall that was met. */
   deadEnd: {
     en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|tried|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
-    ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|制限|制約|既存の(?:問題|バグ)|断念|諦め",
-    zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|限制|放弃|放棄",
+    ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|既[存知]の(?:\\w+の)?制[限約]|制[限約]があ|既存の(?:問題|バグ)|断念|諦め",
+    zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|(?:已知|既有)限制|放弃|放棄",
   },
   unable: {
     en: "(?:could|can)(?:n't|'t|not| not)|unable to",
