@@ -368,6 +368,7 @@ test.each([
   ["The agent also edited src/db.ts.", false],
   ["Keep the tokens in Redis, as it is fast to use.", false],
   ["Edited `src/auth.ts` to call `src/db.ts`, and deleted old.ts.", true],
+  ["Get the logout test working.", true],
   ["The tests only work with a frozen clock.", true],
   ["Mocking the clock was given up, because the test still failed.", true],
   ["The options are merged with the defaults.", true],

@@ -32,9 +32,10 @@ describe("with a language model", () => {
     using world = new ModelWorld();
     world.work();
     await using tools = await toolsIn(world);
-    world.answer = () => saying(["overview", "Tokens are half done."]);
+    world.answer = () => saying(["overview", "Tokens are half done."], ["overview", "All tests pass."]);
     const explored = await tools.call("memory_explore", { focus: "tokens" });
     expect(explored).toMatchObject({ written_by: "model", prose: expect.stringContaining("Tokens are half done.") });
+    expect(explored.prose).not.toContain("All tests pass");
 
     world.answer = () => refusal(500, "Down");
     const warnings = [expect.stringContaining("HTTP 500")];

@@ -8,7 +8,7 @@ import { vouchedBy } from "./verify.ts";
 
 const CHECK = /\b(?:tests?|suites?|specs?|builds?|lint\w*|checks?|type-?check\w*|compil\w+|CI)\b/i;
 const SUCCESS =
-  /\b(?:succe(?:ed|ss)\w*|fixed(?! [\w-]+ (?:of|for)\b)|resolved|(?<!only )work(?:s|ed|ing)(?! only)|exit\w* (?:\w+ ){0,2}0|(?:no|not|none|never|without|zero|0) (?:\w+ ){0,3}(?:fail|error)\w*)\b|n['’]t fail/i;
+  /\b(?:succe(?:ed|ss)\w*|fixed(?! [\w-]+ (?:of|for)\b)|resolved|(?<!only )(?:works|worked|(?:is|are) (?:now )?working)(?! only)|exit\w* (?:\w+ ){0,2}0|(?:no|not|none|never|without|zero|0) (?:\w+ ){0,3}(?:fail|error)\w*)\b|n['’]t fail/i;
 const LANDED = /\b(?:is|are|was|were|been|got) (?:\w+ )?merged(?= ?[.,;]|$| (?:in)?to (?:`|main|master))/i;
 
 const FILE = String.raw`\x60?([\w./-]+\.[a-z]\w*)\x60?`;
@@ -19,7 +19,7 @@ const DELETED = doneToFile("deleted");
 const DELETING_COMMAND = /\b(?:rm|mv|del|unlink|Remove-Item)\b/;
 
 /** Whether checks pass and what is committed are for the record to say. */
-const tellsResult = (text: string): boolean =>
+export const tellsResult = (text: string): boolean =>
   says("passClaim", text) ||
   says("gitClaim", text) ||
   LANDED.test(text) ||

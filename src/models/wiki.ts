@@ -7,7 +7,7 @@ import { inert, pathFor, titleOf } from "../wiki/drafts.ts";
 import type { Finding } from "../wiki/lint.ts";
 import type { Suggestion } from "../wiki/suggestions.ts";
 import { BYTES_PER_TOKEN, tokensIn } from "./call.ts";
-import { fitsWith } from "./claims.ts";
+import { fitsWith, tellsResult } from "./claims.ts";
 import { type Caller, endpointOf, nameOf } from "./providers.ts";
 import { entriesOf, entriesOfSurvey, fitted, recordText } from "./record.ts";
 import { type Statement, statementsAbout, type Task } from "./statements.ts";
@@ -52,7 +52,12 @@ export async function overview(caller: Caller, notes: string[], focus?: string):
   const purpose = `Tell someone who has been away how this project stands${focus ? `, on this topic: ${focus}` : ""}.`;
   const entries = notes.map((text, place) => ({ id: String(place), text, worth: -place }));
   const kinds = { overview: "something that they should know" };
-  return accountOf(caller, await statementsAbout(caller, { purpose, kinds }, entries), { overview: "In short" });
+  const statements = await statementsAbout(caller, { purpose, kinds }, entries);
+  return accountOf(
+    caller,
+    statements.filter(({ text }) => !tellsResult(text)),
+    { overview: "In short" },
+  );
 }
 
 export async function introduction(
