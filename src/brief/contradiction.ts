@@ -1,5 +1,5 @@
 // Whether one lasting statement takes the place of another.
-import { isLasting, namedAmong, partNamed } from "./standing.ts";
+import { isLasting, namedAmong, partNamed } from "./lasting.ts";
 import { overlap, topicOf } from "./terms.ts";
 import { RIVALS, says, without } from "./words.ts";
 

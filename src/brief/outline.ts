@@ -1,11 +1,13 @@
 import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
+import { currentRuns } from "./current-runs.ts";
 import { fileLines } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
+import { aftermathLines, checkLines, commandLines, futileLines } from "./run-lines.ts";
 import { runsOf } from "./runs.ts";
-import { aftermathLines, futileLines, runLines, standing, todoLines } from "./state.ts";
+import { todoLines } from "./todos.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 
@@ -37,24 +39,21 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
   const turns = turnsOf(events);
   const last = turns.at(-1);
   const runs = runsOf(events).slice(-RUNS_READ);
-  const current = standing(runs, events, turns);
+  const current = currentRuns(runs, events, turns);
   const mended = new Set<Recorded>(
     runs.filter((run) => run.result === "failed" && !current.includes(run)).map(({ event }) => event),
   );
-  const isFailing = current.some(({ result, checks }) => result === "failed" && checks.length > 0);
+  const failing = current.filter(({ result, checks }) => result === "failed" && checks.length > 0);
+  const endsInFailure = failing.some(({ event }) => last?.events.includes(event));
   const candidates = [
-    ...userLines(
-      turns,
-      current.some(
-        ({ result, event, checks }) => result === "failed" && checks.length > 0 && last?.events.includes(event),
-      ),
-    ),
-    ...runLines(current, events, last),
+    ...userLines(turns, endsInFailure),
+    ...checkLines(current, events),
+    ...commandLines(current, last),
     ...futileLines(current, runs, last),
     ...fileLines(events),
     ...aftermathLines(last, runs),
     ...todoLines(events, turns),
-    ...agentLines(turns, { isFailing, mended }),
+    ...agentLines(turns, { isFailing: failing.length > 0, mended }),
   ];
   return {
     lines: rank(candidates),

@@ -3,9 +3,9 @@ import { byteLength, clip } from "../events/clip.ts";
 import { ofKind } from "../events/event.ts";
 import { contradicts, stanceOf } from "./contradiction.ts";
 import { contextOf, filesOpened, goalLines, joined, openingOf, quoted, THOUGHT_MAX_BYTES } from "./goal-lines.ts";
+import { cites, lastingStatements } from "./lasting.ts";
 import { type Candidate, groupAt } from "./line.ts";
 import { isQuestion } from "./sentences.ts";
-import { cites, lastingStatements } from "./standing.ts";
 import { changedFiles, type Request, type Turn } from "./turns.ts";
 import { after, says } from "./words.ts";
 

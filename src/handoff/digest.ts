@@ -2,7 +2,7 @@
 
 import { runsOf } from "../brief/runs.ts";
 import { joinSentences } from "../brief/sentences.ts";
-import { todosOf } from "../brief/state.ts";
+import { todosOf } from "../brief/todos.ts";
 import { changedFiles, isAsking, onlyContinues, type Turn, turnsOf } from "../brief/turns.ts";
 import { says } from "../brief/words.ts";
 import { clip, oneLine } from "../events/clip.ts";

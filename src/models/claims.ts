@@ -1,7 +1,7 @@
 // What a model may not say of a session, even in the record's own words. Pure.
 import { contradicts, stanceOf } from "../brief/contradiction.ts";
+import { isLasting } from "../brief/lasting.ts";
 import { sentencesOf } from "../brief/sentences.ts";
-import { isLasting } from "../brief/standing.ts";
 import { says } from "../brief/words.ts";
 import { ofKind, type Recorded } from "../events/event.ts";
 import { vouchedBy } from "./verify.ts";

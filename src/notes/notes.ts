@@ -1,7 +1,7 @@
 // Standing notes: what a person said about a project that should outlast the session.
 
 import { contradicts, stanceOf } from "../brief/contradiction.ts";
-import { lastingStatements } from "../brief/standing.ts";
+import { lastingStatements } from "../brief/lasting.ts";
 import type { EventOf, Recorded } from "../events/event.ts";
 import { idOf } from "../events/ids.ts";
 import { noteChanges } from "../store/changes.ts";

@@ -1,8 +1,8 @@
 // What a session suggests for the wiki that is too much of a guess to write unasked. Pure.
 import { decisionsOf } from "../brief/findings.ts";
+import { lastingStatements } from "../brief/lasting.ts";
 import { runsOf, supersedes } from "../brief/runs.ts";
 import { isQuestion } from "../brief/sentences.ts";
-import { lastingStatements } from "../brief/standing.ts";
 import { turnsOf } from "../brief/turns.ts";
 import { after, says } from "../brief/words.ts";
 import { byteLength } from "../events/clip.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { contradicts, stanceOf } from "../src/brief/contradiction.ts";
-import { lastingStatements } from "../src/brief/standing.ts";
+import { lastingStatements } from "../src/brief/lasting.ts";
 
 test.each([
   ["This project doesn't run on Node 18", ["This project doesn't run on Node 18"]],

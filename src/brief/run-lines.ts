@@ -1,0 +1,102 @@
+// What a brief says about commands. All of it comes from the record, and none from anybody's words.
+import { basename } from "node:path/posix";
+import { clip, oneLine } from "../events/clip.ts";
+import type { Recorded } from "../events/event.ts";
+import { plural } from "../events/wording.ts";
+import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
+import { changesAfter, describeRun, type Run } from "./runs.ts";
+import { changedFiles, type Turn } from "./turns.ts";
+
+const CHECKS_SHOWN = 6;
+const CHECKS_ESSENTIAL = 4;
+const LAST_COMMANDS_SHOWN = 2;
+const FUTILE_COMMANDS_SHOWN = 3;
+const LAST_FILES_SHOWN = 4;
+const PRINTED_MAX_BYTES = 120;
+/** Keeps these lines after the git state and the files. */
+const FIRST_ORDER = 1000;
+/** A slip in an earlier turn was got round some other way. A package or a release that failed is still worth knowing. */
+const FAILS_LASTINGLY = /\b(?:install|add|get|download|upgrade|update|publish|deploy|push|migrate)\b/;
+
+const lineOf = (run: Run, section: Section, weight: number, text = describeRun(run)): Candidate => ({
+  section,
+  order: FIRST_ORDER + run.index,
+  text,
+  weight,
+});
+
+/** The latest result of each test, build and linter. */
+export function checkLines(current: Run[], events: readonly Recorded[]): Candidate[] {
+  const latestFirst = current.filter((run) => run.checks.length > 0).reverse();
+  return latestFirst.slice(0, CHECKS_SHOWN).map((run, at) => {
+    const later = latestFirst.slice(0, at);
+    const failed = run.result === "failed";
+    const isEcho = failed && run.detail !== "" && later.some(({ detail }) => detail === run.detail);
+    const told = describeRun(isEcho ? { ...run, detail: "the same error as below" } : run);
+    const changed = changesAfter(run, events);
+    const isLatestOfKind = !later.some(({ checks }) => checks[0]?.kind === run.checks[0]?.kind);
+    const weight = at < CHECKS_ESSENTIAL && (failed || isLatestOfKind) ? ESSENTIAL : 3;
+    return lineOf(
+      run,
+      "state",
+      weight,
+      changed ? `${told.replace(/\.$/, "")}. After this run, ${changed} changed.` : told,
+    );
+  });
+}
+
+function describeSuccess(run: Run): string {
+  const { exit, output } = run.event;
+  const printed = clip(oneLine(output.split("\n").at(-1) ?? "").replace(/^\(.*no output\)$/, ""), PRINTED_MAX_BYTES);
+  return exit === null && !printed ? describeRun(run) : `Ran \`${run.shown}\`${printed && `: ${printed}`}`;
+}
+
+/** Any other command that failed, and the last few where nothing else says what was going on. */
+export function commandLines(current: Run[], last: Turn | undefined): Candidate[] {
+  const inLastTurn = new Set(last?.events);
+  const isDone = last?.ending === "done";
+  const others = current.filter(({ checks }) => checks.length === 0);
+  const isAccountedFor = isDone && others.length < current.length;
+  const latest = isAccountedFor ? [] : others.filter(({ event }) => inLastTurn.has(event)).slice(-LAST_COMMANDS_SHOWN);
+  return others.flatMap((run) => {
+    if (run.result !== "failed") {
+      const isShown = latest.includes(run) && !/\bgit (?:commit|push)/.test(run.shown);
+      return isShown ? lineOf(run, "state", 4, describeSuccess(run)) : [];
+    }
+    if (latest.includes(run) && !isDone) return lineOf(run, "state", ESSENTIAL);
+    if (inLastTurn.has(run.event)) return lineOf(run, "failed", 8);
+    return FAILS_LASTINGLY.test(run.shown) ? lineOf(run, "failed", 1.2, `In an earlier turn, ${describeRun(run)}`) : [];
+  });
+}
+
+/** What was done about a failure that stands, between its first sighting and its last. */
+export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefined): Candidate[] {
+  const runs = allRuns.filter(({ event, shown }) => last?.events.includes(event) && !/^(?:git|gh) /.test(shown));
+  const failure = failures.findLast(({ result, detail }) => result === "failed" && detail !== "");
+  const first = runs.find(({ result, detail }) => result === "failed" && detail === failure?.detail);
+  if (!failure || !first) return [];
+  const tried = runs.filter(
+    ({ index, result, shown }) =>
+      index > first.index && index < failure.index && result !== "failed" && shown !== failure.shown,
+  );
+  const commands = [...new Set(tried.map(({ shown }) => `\`${shown}\``))].slice(-FUTILE_COMMANDS_SHOWN);
+  const text = `Running ${commands.join(", ")} did not help: \`${failure.shown}\` still failed the same way.`;
+  return commands.length > 0 ? [{ section: "failed", order: FIRST_ORDER + failure.index + 0.5, weight: 8, text }] : [];
+}
+
+/** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
+export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[] {
+  const spoke = last?.events.findLastIndex(({ kind }) => kind === "reply") ?? -1;
+  if (!last || last.ending === "done" || spoke < 0) return [];
+  const later = last.events.slice(spoke + 1);
+  const files = changedFiles(later)
+    .slice(0, LAST_FILES_SHOWN)
+    .map((path) => basename(path));
+  const commands = runs.filter(({ event }) => later.includes(event)).length;
+  const did = [
+    files.length > 0 && `changed ${files.join(", ")}`,
+    commands > 0 && `ran ${plural(commands, "command")} (see State)`,
+  ].filter(Boolean);
+  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(It changed nothing after that.)";
+  return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];
+}

@@ -1,0 +1,63 @@
+import { ofKind, type Recorded, type Todo } from "../events/event.ts";
+import { type Candidate, ESSENTIAL } from "./line.ts";
+import { changedFiles, type Turn } from "./turns.ts";
+
+const ABANDONING_TURNS = 3;
+const OPEN_SHOWN = 12;
+const OPEN_ESSENTIAL = 4;
+/** Keeps the finished items after the files and before the results. */
+const FIRST_DONE_ORDER = 500;
+
+/** The to-do list as it last stood. */
+export function todosOf(events: readonly Recorded[]): Todo[] {
+  let todos: Todo[] = [];
+  for (const { items, partial } of ofKind(events, "todos")) {
+    if (!partial) todos = items.map((item) => ({ ...item }));
+    for (const item of partial ? items : []) {
+      const known = todos.find(({ id }) => id && id === item.id);
+      if (known) Object.assign(known, { status: item.status, text: item.text || known.text });
+      else if (item.text) todos.push({ ...item });
+    }
+  }
+  return todos;
+}
+
+/** A list that went untouched through later work has been abandoned, not left undone. */
+export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate[] {
+  const since = turns.slice(turns.findLastIndex((turn) => ofKind(turn.events, "todos").length > 0) + 1);
+  const finished = since.filter(({ ending }) => ending === "done");
+  const isOvertaken = finished.some((turn) => turn.request?.isSubstantive && changedFiles(turn.events).length > 0);
+  if (isOvertaken || finished.length > ABANDONING_TURNS) return [];
+  const todos = todosOf(events);
+  const changed = changedFiles(events.slice(events.findLastIndex(({ kind }) => kind === "todos"))).length;
+  const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_SHOWN);
+  const done = todos.filter(({ status }) => status === "done");
+  const lead =
+    since.length > 0 || turns.at(-1)?.ending === "done"
+      ? "Not ticked off on its to-do list:"
+      : changed > 1
+        ? `To do, as listed before ${changed} files changed:`
+        : "To do:";
+  return [
+    ...open.map(
+      ({ text, status }, order): Candidate => ({
+        section: "next",
+        group: -2,
+        lead,
+        order,
+        text: status === "active" ? `${text} (in progress)` : text,
+        weight: order < OPEN_ESSENTIAL ? ESSENTIAL : 4,
+      }),
+    ),
+    ...done.map(
+      ({ text }, at): Candidate => ({
+        section: "state",
+        group: -3,
+        lead: "Ticked off:",
+        order: FIRST_DONE_ORDER + at,
+        text,
+        weight: open.length > 0 ? 2 : 0.7,
+      }),
+    ),
+  ];
+}
