@@ -253,3 +253,18 @@ test("a file that the shell removed is no longer listed as changed", () => {
   const state = stateOf(edit("src/old.ts", "src/kept.ts"), ran("cd src && git rm old.ts", 0));
   expect(state).toContain("latest first: src/kept.ts (1 shell command changed files too)\n");
 });
+
+test("an unknown runner's FAIL line names the test", () => {
+  expect(stateOf(ran("npm test", 1, "FAIL auth revokes\nTests: 1 failed, 14 passed"))).toContain(
+    "(exit 1): auth revokes (Tests",
+  );
+});
+
+test.each(["The suite is clean.", "`npm test` succeeded.", "It no longer fails.", "テストはすべて通りました。"])(
+  "%s is left out beside a recorded failure",
+  (claim) => {
+    expect(briefOf([user("Fix it."), ran("npm test", 1), agent(`I rounded the total.\n\n${claim}`)])).not.toContain(
+      claim,
+    );
+  },
+);

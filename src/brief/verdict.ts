@@ -69,6 +69,8 @@ function failureOf(lines: string[], tallies: string[]): string {
   const named = tests.filter(
     (name, index) => !tests.some((other, at) => at !== index && other.includes(name) && (other !== name || at < index)),
   );
+  // A runner that we do not know, or a whole file that failed to load.
+  if (named.length === 0) named.push(...lines.flatMap((line) => /^FAIL(?:ED)?:? +(\S.*)/.exec(line)?.[1] ?? []));
   const count = tallies.findLast(
     (line) => FAILED_TALLY.test(line) && /\d/.test(line) && !line.includes("FAIL\t") && !line.includes("BUILD"),
   );
@@ -77,7 +79,10 @@ function failureOf(lines: string[], tallies: string[]): string {
   const error =
     (isBlind ? errorLineOf(lines.filter((line) => /assert|expect/i.test(line))) : errorLineOf(lines)) ??
     (named.length === 0 && !count ? lines.at(-1) : undefined);
-  const parts = [named.slice(0, 3).join(", "), error && !named.some((name) => name.includes(error)) ? error : ""];
+  const parts = [
+    named.slice(0, 3).join(", "),
+    error && !named.some((name) => name.includes(error.replace(/^FAIL\S* +/, ""))) ? error : "",
+  ];
   const told = parts
     .filter(Boolean)
     .map((part) => clip(oneLine(part), DETAIL_MAX_BYTES))

@@ -141,12 +141,12 @@ const CUES = {
   },
   /** A claim that checks pass, which only the record can make. */
   passClaim: {
-    en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:suite|tests|build|lint|checks) (?:is|are) (?:now )?(?:clean|fine|ok)|everything works|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
+    en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:suite|tests|build|lint|checks) (?:is|are) (?:now )?(?:clean|fine|ok)|everything works|succeed(?:s|ed)|no longer fails?|no (?:more )?failing tests|exit(?:s|ed) with 0|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
     ja: "(?:テスト|ビルド|[Ll]int|チェック).{0,20}(?:パス|通り|通っ|通過|成功)|問題なし",
     zh: "通过|通過|全过|全過",
   },
   admission: {
-    en: "(?<!\\b(?:no|0|zero|previously) )fail(?:s|ed|ing|ures?)?|except|(?:not|\\w+n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
+    en: "(?<!\\b(?:no|0|zero|previously|longer|more) )fail(?:s|ed|ing|ures?)?|except|(?:not|\\w+n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
     ja: "失敗|通りません|通らな|以外",
     zh: "失败|失敗|未通|没通|沒通|除了",
   },
