@@ -1,4 +1,4 @@
-import type { Sighting } from "../events/event.ts";
+import type { Event, Sighting } from "../events/event.ts";
 import type { Fields } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 import { type ToolCall, type ToolResult, toolEvents } from "./tools.ts";
@@ -53,12 +53,21 @@ export interface Reading {
   calls: Map<string, ToolCall>;
 }
 
+export const entriesOf = (events: Event[]): Entry[] => events.map((event) => ({ event }));
+
+/** Keys the entries of one row by that row's id, if it has one. */
+export const keyedBy = (rowId: string | undefined, entries: Entry[]): Entry[] =>
+  entries.map((entry, index) => ({ ...entry, key: rowId && `${rowId}:${index}` }));
+
 export function finishCall(reading: Reading, callId: string, result: ToolResult, key?: string): Entry[] {
   const call = reading.calls.get(callId);
   reading.calls.delete(callId);
   if (!call) return [];
   const pairing = call.anonymous ? {} : { callId };
-  return toolEvents(call, result).map((event, index) => ({ event, ...pairing, key: key && `${key}:${index}` }));
+  return keyedBy(
+    key,
+    toolEvents(call, result).map((event) => ({ event, ...pairing })),
+  );
 }
 
 export const unfinishedCalls = ({ calls }: Reading): Entry[] =>

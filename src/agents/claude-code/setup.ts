@@ -2,8 +2,10 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { withBriefIn, withValue } from "../arguments.ts";
 import { commandLine } from "../command-line.ts";
+import { TIMEOUT_SECONDS } from "../config-shapes.ts";
 import { switchedOffBy } from "../hooks-switch.ts";
 import type { Setup } from "../setup.ts";
+import { claudeFolder } from "./folder.ts";
 
 const EVENTS = [
   "SessionStart",
@@ -18,12 +20,11 @@ const EVENTS = [
   "SessionEnd",
 ];
 
-const TIMEOUT_SECONDS = 10;
 const APPEND_FILE = "--append-system-prompt-file";
 
 export const setup: Setup = {
   program: "claude",
-  folder: ({ env, home }) => resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude")),
+  folder: claudeFolder,
   instructions: "CLAUDE.md",
   obstacle: switchedOffBy("disableAllHooks", true, [".claude/settings.local.json", ".claude/settings.json"]),
 

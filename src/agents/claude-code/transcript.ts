@@ -1,14 +1,20 @@
 import { join } from "node:path";
-import type { Event } from "../../events/event.ts";
 import { contentText, type Fields, fields, list, text } from "../../host/fields.ts";
 import { stopReasonOf } from "../dialect.ts";
-import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
+import {
+  abandonCalls,
+  type Entry,
+  entriesOf,
+  finishCall,
+  keyedBy,
+  type Reading,
+  type TranscriptFormat,
+} from "../transcript.ts";
+import { claudeFolder } from "./folder.ts";
 import { promptEvents, withExitCode } from "./shapes.ts";
 
 const REJECTION = "The user doesn't want to proceed with this tool use.";
 const REJECTION_REASON = "the user said:\n";
-
-const entries = (events: Event[]): Entry[] => events.map((event) => ({ event }));
 
 function readResult(block: Fields, row: Fields, reading: Reading): Entry[] {
   const callId = text(block.tool_use_id);
@@ -17,7 +23,7 @@ function readResult(block: Fields, row: Fields, reading: Reading): Entry[] {
   if (block.is_error && output.startsWith(REJECTION)) {
     reading.calls.delete(callId);
     const reason = output.indexOf(REJECTION_REASON);
-    return reason < 0 ? [] : entries([{ kind: "prompt", text: output.slice(reason + REJECTION_REASON.length) }]);
+    return reason < 0 ? [] : entriesOf([{ kind: "prompt", text: output.slice(reason + REJECTION_REASON.length) }]);
   }
   const finished = finishCall(
     reading,
@@ -31,26 +37,26 @@ function readResult(block: Fields, row: Fields, reading: Reading): Entry[] {
 function readUser(row: Fields, reading: Reading): Entry[] {
   const { content } = fields(row.message);
   if (row.isMeta) return [];
-  if (row.isCompactSummary) return entries([{ kind: "compaction", text: contentText(content) }]);
+  if (row.isCompactSummary) return entriesOf([{ kind: "compaction", text: contentText(content) }]);
   const results = list(content)
     .map(fields)
     .filter((block) => block.type === "tool_result");
   if (results.length > 0) return results.flatMap((block) => readResult(block, row, reading));
   const events = promptEvents(contentText(content));
-  return [...(events.some(({ kind }) => kind !== "report") ? abandonCalls(reading) : []), ...entries(events)];
+  return [...(events.some(({ kind }) => kind !== "report") ? abandonCalls(reading) : []), ...entriesOf(events)];
 }
 
 function readAssistant(row: Fields, reading: Reading): Entry[] {
   const message = fields(row.message);
   const said = contentText(message.content);
-  if (row.isApiErrorMessage) return entries([{ kind: "stop", reason: stopReasonOf(`${text(row.error)} ${said}`) }]);
+  if (row.isApiErrorMessage) return entriesOf([{ kind: "stop", reason: stopReasonOf(`${text(row.error)} ${said}`) }]);
   if (message.model === "<synthetic>") return [];
   for (const block of list(message.content).map(fields)) {
     if (block.type === "tool_use")
       reading.calls.set(text(block.id), { name: text(block.name), input: fields(block.input) });
   }
   if (!said) return [];
-  return entries([{ kind: "reply", text: said, interim: message.stop_reason === "tool_use" || undefined }]);
+  return entriesOf([{ kind: "reply", text: said, interim: message.stop_reason === "tool_use" || undefined }]);
 }
 
 function readRow(row: Fields, reading: Reading): Entry[] {
@@ -58,11 +64,11 @@ function readRow(row: Fields, reading: Reading): Entry[] {
   if (row.type === "assistant") return readAssistant(row, reading);
   // A prompt typed in the middle of a turn is recorded only here.
   const attachment = fields(row.attachment);
-  return attachment.type === "queued_command" ? entries(promptEvents(contentText(attachment.prompt))) : [];
+  return attachment.type === "queued_command" ? entriesOf(promptEvents(contentText(attachment.prompt))) : [];
 }
 
 export const format: TranscriptFormat = {
-  folders: ({ env, home }) => [join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")],
+  folders: (host) => [join(claudeFolder(host), "projects")],
   glob: "**/*.jsonl",
   recognises: (row) => (row.type === "user" || row.type === "assistant") && "content" in fields(row.message),
   read(row, reading) {
@@ -79,7 +85,6 @@ export const format: TranscriptFormat = {
     // Older versions wrote a subagent's rows into its parent's file.
     if (row.isSidechain && !header.delegated) return [];
     // A fork rewrites every id of the history that it copies, except this one.
-    const uuid = text(row.uuid);
-    return readRow(row, reading).map((entry, index) => ({ ...entry, key: uuid && `${uuid}:${index}` }));
+    return keyedBy(text(row.uuid), readRow(row, reading));
   },
 };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Failure } from "../../host/failure.ts";
 import type { Headless } from "../headless.ts";
 import { readConfig } from "./config.ts";
-import { setup } from "./setup.ts";
+import { codexFolder } from "./folder.ts";
 
 /** Given as settings, because `--disable` refuses a name that this version of Codex does not have. */
 const FEATURES_OFF = [
@@ -28,7 +28,7 @@ export const headless: Headless = {
   overheadTokens: 12_000,
 
   start({ host, model, instructionsFile, text }) {
-    const servers = Object.keys(readConfig(setup.folder(host))?.mcp_servers ?? {});
+    const servers = Object.keys(readConfig(codexFolder(host))?.mcp_servers ?? {});
     const odd = servers.find((name) => !/^[\w-]+$/.test(name));
     if (odd) throw new Failure("invalid", `Codex's MCP server "${odd}" cannot be turned off under that name.`);
     const settings = [

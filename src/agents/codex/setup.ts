@@ -1,8 +1,9 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fields } from "../../host/fields.ts";
 import { commandLine, shellOn } from "../command-line.ts";
 import type { Setup } from "../setup.ts";
 import { readConfig } from "./config.ts";
+import { codexFolder } from "./folder.ts";
 import { findDistrust } from "./trust.ts";
 
 /** Codex's trust covers these numbers too, so changing one makes every user approve again. It allows an ending 3 s. */
@@ -29,7 +30,7 @@ function overrideOf(value: string): unknown {
 
 export const setup: Setup = {
   program: "codex",
-  folder: ({ env, home }) => resolve(env.CODEX_HOME || join(home, ".codex")),
+  folder: codexFolder,
   instructions: "AGENTS.md",
   afterInstall: 'Codex runs no hook until you trust it. Start `codex` and choose "Trust all and continue".',
   obstacle: ({ host, folder, program }) => findDistrust(host, folder, program),

@@ -4,6 +4,7 @@ import { contentText, decoded, type Fields, fields, text } from "../../host/fiel
 import { stopReasonOf } from "../dialect.ts";
 import { abandonCalls, type Entry, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { readChanges, readCommand, readMcpCall, readOutput, startCall } from "./calls.ts";
+import { codexFolder } from "./folder.ts";
 
 /** The editor extension lists open files above this heading. */
 const IDE_REQUEST = "## My request for Codex:";
@@ -98,8 +99,7 @@ function readEvent(event: Fields, reading: Reading): Entry[] {
 const isBareHeader = (row: Fields): boolean => !row.type && "instructions" in row && "id" in row;
 
 export const format: TranscriptFormat = {
-  folders: ({ env, home }) =>
-    ["sessions", "archived_sessions"].map((name) => join(env.CODEX_HOME || join(home, ".codex"), name)),
+  folders: (host) => ["sessions", "archived_sessions"].map((name) => join(codexFolder(host), name)),
   glob: "**/rollout-*.jsonl",
   recognises: (row) => row.type === "session_meta" || isBareHeader(row),
   read(row, reading) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Fields, fields, list, text } from "../../host/fields.ts";
 import { stopReasonOf, toolInput } from "../dialect.ts";
-import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
+import { abandonCalls, type Entry, finishCall, keyedBy, type Reading, type TranscriptFormat } from "../transcript.ts";
 import { copilotFolder, resultOf } from "./shapes.ts";
 
 function readAssistant({ content, toolRequests }: Fields, reading: Reading): Entry[] {
@@ -44,9 +44,9 @@ export const format: TranscriptFormat = {
   glob: "*/events.jsonl",
   recognises: (row) => row.type === "session.start",
   read(row, reading) {
-    const id = text(row.id);
-    return readRow(row.type, fields(row.data), reading)
-      .filter(({ event }) => !row.agentId || event.kind === "command" || event.kind === "edit")
-      .map((entry, index) => ({ ...entry, key: id && `${id}:${index}` }));
+    const entries = readRow(row.type, fields(row.data), reading).filter(
+      ({ event }) => !row.agentId || event.kind === "command" || event.kind === "edit",
+    );
+    return keyedBy(text(row.id), entries);
   },
 };

@@ -1,6 +1,14 @@
 import { join } from "node:path";
 import { contentText, type Fields, fields, integer, list, text } from "../../host/fields.ts";
-import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
+import {
+  abandonCalls,
+  type Entry,
+  entriesOf,
+  finishCall,
+  keyedBy,
+  type Reading,
+  type TranscriptFormat,
+} from "../transcript.ts";
 import { assistantEvents, piFolder, promptEvents, resultOf } from "./shapes.ts";
 
 function readAssistant(message: Fields, reading: Reading): Entry[] {
@@ -10,13 +18,13 @@ function readAssistant(message: Fields, reading: Reading): Entry[] {
     if (part.type === "toolCall")
       reading.calls.set(text(part.id), { name: text(part.name), input: fields(part.arguments) });
   }
-  return events.map((event) => ({ event }));
+  return entriesOf(events);
 }
 
 function readMessage(message: Fields, reading: Reading): Entry[] {
   switch (message.role) {
     case "user":
-      return [...abandonCalls(reading), ...promptEvents(contentText(message.content)).map((event) => ({ event }))];
+      return [...abandonCalls(reading), ...entriesOf(promptEvents(contentText(message.content)))];
     case "assistant":
       return readAssistant(message, reading);
     case "toolResult":
@@ -46,6 +54,6 @@ export const format: TranscriptFormat = {
         : readMessage(fields(row.message), reading);
     // Row ids are short, but with their time they are unique, and a fork keeps both.
     const key = text(row.id) && `${text(row.id)}:${text(row.timestamp)}`;
-    return entries.map((entry, index) => ({ ...entry, key: key && `${key}:${index}` }));
+    return keyedBy(key, entries);
   },
 };

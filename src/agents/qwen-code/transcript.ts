@@ -1,7 +1,15 @@
 import { join } from "node:path";
 import { contentText, type Fields, fields, list, text } from "../../host/fields.ts";
 import { promptEvents, shellResult } from "../gemini-cli/shapes.ts";
-import { abandonCalls, type Entry, finishCall, type Reading, type TranscriptFormat } from "../transcript.ts";
+import {
+  abandonCalls,
+  type Entry,
+  entriesOf,
+  finishCall,
+  keyedBy,
+  type Reading,
+  type TranscriptFormat,
+} from "../transcript.ts";
 import { qwenFolder } from "./folder.ts";
 
 function readAssistant(parts: Fields[], reading: Reading): Entry[] {
@@ -26,7 +34,7 @@ function readRow(row: Fields, reading: Reading): Entry[] {
   }
   if (row.type !== "user" || (row.provenance ?? "real_user") !== "real_user") return [];
   // The other parts are what hooks and @-mentions added.
-  const prompt = promptEvents(text(displayText, parts[0]?.text)).map((event) => ({ event }));
+  const prompt = entriesOf(promptEvents(text(displayText, parts[0]?.text)));
   return row.subtype ? prompt : [...abandonCalls(reading), ...prompt];
 }
 
@@ -39,7 +47,6 @@ export const format: TranscriptFormat = {
     header.sessionId ||= text(row.sessionId);
     header.cwd ||= text(row.cwd);
     header.delegated ??= row.isSidechain === true;
-    const uuid = text(row.uuid);
-    return readRow(row, reading).map((entry, index) => ({ ...entry, key: uuid && `${uuid}:${index}` }));
+    return keyedBy(text(row.uuid), readRow(row, reading));
   },
 };
