@@ -56,6 +56,6 @@ export async function eventIds({ db }: Store, sessionId: string, kinds?: Event["
 }
 
 export async function eventsById(store: Store, sessionId: string, ids: string[]): Promise<Recorded[]> {
-  const rows = ids.length > 0 ? await rowsOf(store, sessionId).where("id", "in", ids).execute() : [];
+  const rows = await rowsOf(store, sessionId).where("id", "in", ids).execute();
   return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)).map(recorded);
 }

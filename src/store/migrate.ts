@@ -1,4 +1,5 @@
 import { Failure } from "../host/failure.ts";
+import { setMeta } from "./meta.ts";
 import { type Store, write } from "./store.ts";
 
 /** The length of `MIGRATIONS`, which are loaded only when one is due. */
@@ -20,11 +21,7 @@ export async function migrate(store: Store): Promise<Store> {
       const version = tables.some(({ name }) => name === "meta") ? Number((await readMeta(locked)).get("version")) : 0;
       if (version >= STORE_VERSION) return readMeta(locked);
       for (const migration of MIGRATIONS.slice(version)) await migration(locked);
-      await locked.db.deleteFrom("meta").where("key", "=", "version").execute();
-      await locked.db
-        .insertInto("meta")
-        .values({ key: "version", value: String(MIGRATIONS.length) })
-        .execute();
+      await setMeta(locked, "version", String(MIGRATIONS.length));
       return readMeta(locked);
     });
   }

@@ -1,41 +1,9 @@
-import type { ColumnDefinitionBuilder, CreateTableBuilder } from "kysely";
+// The tables as the database is told of them. `tables.ts` says what their columns mean.
+
 import { randomId } from "../events/ids.ts";
+import { index, numbered, table } from "./ddl.ts";
 import { createFullText } from "./full-text.ts";
 import type { Store } from "./store.ts";
-
-type Table = CreateTableBuilder<string, string>;
-type Column = ColumnDefinitionBuilder;
-
-/** PostgreSQL returns a `bigint` as a string. A double holds any time or offset exactly. */
-const TYPES = { text: "text", integer: "integer", number: "double precision" } as const;
-
-/** A type, with `?` when it may be null, or a default value. */
-type Shape = keyof typeof TYPES | `${keyof typeof TYPES}?` | { type: keyof typeof TYPES; initially: string | number };
-
-function table({ db }: Store, name: string, columns: Record<string, Shape>, key?: string[]): Table {
-  const created = Object.entries(columns).reduce(
-    (built: Table, [column, shape]) =>
-      typeof shape === "object"
-        ? built.addColumn(column, TYPES[shape.type], (rules) => rules.notNull().defaultTo(shape.initially))
-        : built.addColumn(column, TYPES[shape.replace("?", "") as keyof typeof TYPES], (rules) =>
-            shape.endsWith("?") ? rules : rules.notNull(),
-          ),
-    db.schema.createTable(name),
-  );
-  return key ? created.addPrimaryKeyConstraint(`${name}_key`, key) : created;
-}
-
-/** Adds `seq`, a row number that the database gives and never gives again. */
-const numbered = ({ dialect }: Store, built: Table): Table =>
-  dialect === "sqlite"
-    ? built.addColumn("seq", "integer", (rules: Column) => rules.primaryKey().autoIncrement())
-    : built.addColumn("seq", "serial", (rules: Column) => rules.primaryKey());
-
-const index = ({ db }: Store, on: string, ...columns: string[]) =>
-  db.schema
-    .createIndex(`${on}_by_${columns.join("_")}`)
-    .on(on)
-    .columns(columns);
 
 const AUTHORSHIP = { origin: "text", author: "text" } as const;
 
@@ -140,151 +108,148 @@ const teamTables = (store: Store) => [
   ]),
 ];
 
+const coreTables = (store: Store) => [
+  table(store, "meta", { key: "text", value: "text" }, ["key"]),
+  table(store, "projects", { id: "text", name: "text", created_at: "number" }, ["id"]),
+  index(store, "projects", "name").unique(),
+  table(
+    store,
+    "checkouts",
+    {
+      path: "text",
+      fingerprint: "text",
+      id: "text",
+      project_id: "text",
+      is_repository: "integer",
+      remote: "text?",
+      anchor: "text?",
+      named: "text?",
+      joined: "integer",
+      seen_at: "number",
+    },
+    ["path", "fingerprint"],
+  ),
+  table(
+    store,
+    "sessions",
+    {
+      id: "text",
+      project_id: "text",
+      worktree: "text",
+      root: "text",
+      cwd: "text",
+      agent: "text",
+      vendor_id: "text",
+      ...AUTHORSHIP,
+      attended: "integer",
+      forked_from: "text?",
+      started_at: "number",
+      shared: { type: "integer", initially: 0 },
+      thread_id: "text",
+      title: { type: "text", initially: "" },
+      files: { type: "text", initially: "[]" },
+      work: { type: "integer", initially: 0 },
+      prompts: { type: "integer", initially: 0 },
+      worked_at: { type: "number", initially: 0 },
+      prompted_at: { type: "number", initially: 0 },
+      ended_at: "number?",
+      outcome: { type: "text", initially: "unfinished" },
+      expired: { type: "integer", initially: 0 },
+    },
+    ["id"],
+  ),
+  index(store, "sessions", "project_id", "worked_at"),
+  index(store, "sessions", "thread_id"),
+  index(store, "sessions", "started_at"),
+  numbered(
+    store,
+    table(store, "events", {
+      id: "text",
+      session_id: "text",
+      kind: "text",
+      at: "number",
+      position: "number?",
+      rank: "integer",
+      likeness: "text",
+      twin: "text?",
+      body: "text",
+    }),
+  ),
+  index(store, "events", "id").unique(),
+  index(store, "events", "session_id", "kind", "at"),
+  table(
+    store,
+    "transcripts",
+    {
+      path: "text",
+      agent: "text",
+      session_id: "text",
+      bookmark: "text?",
+      recognised: { type: "integer", initially: 1 },
+    },
+    ["path"],
+  ),
+  index(store, "transcripts", "session_id"),
+  table(store, "chores", { kind: "text", session_id: "text" }, ["kind", "session_id"]),
+  table(
+    store,
+    "claims",
+    {
+      id: "text",
+      project_id: "text",
+      source_id: "text",
+      receiver_id: "text?",
+      work: "integer",
+      at: "number",
+      ...AUTHORSHIP,
+    },
+    ["id"],
+  ),
+  index(store, "claims", "source_id"),
+  index(store, "claims", "receiver_id"),
+  table(
+    store,
+    "notes",
+    {
+      id: "text",
+      project_id: "text?",
+      text: "text",
+      session_id: "text?",
+      at: "number",
+      replaced_by: "text?",
+      announced: "integer",
+      ...AUTHORSHIP,
+    },
+    ["id"],
+  ),
+  index(store, "notes", "project_id"),
+  table(store, "fixes", { signature: "text", session_id: "text", role: "text" }, ["signature", "session_id", "role"]),
+  table(
+    store,
+    "proposals",
+    { id: "text", project_id: "text", session_id: "text", state: "text", page: "text", at: "number" },
+    ["id"],
+  ),
+  table(
+    store,
+    "deletions",
+    { id: "text", kind: "text", project_id: "text?", at: "number", ...AUTHORSHIP, body: "text" },
+    ["id"],
+  ),
+  index(store, "deletions", "kind"),
+  table(store, "outlines", { stamp: "text", outline: "text" }, ["stamp"]),
+  table(store, "withheld", { id: "text" }, ["id"]),
+  table(store, "indexed_pages", { seq: "integer", terms: "text" }, ["seq"]),
+  table(store, "indexed_sessions", { session_id: "text", project_id: "text", last_seq: "integer", events: "integer" }, [
+    "session_id",
+  ]),
+  index(store, "indexed_sessions", "project_id", "events"),
+];
+
 async function first(store: Store): Promise<void> {
-  const statements = [
-    table(store, "meta", { key: "text", value: "text" }, ["key"]),
-    table(store, "projects", { id: "text", name: "text", created_at: "number" }, ["id"]),
-    index(store, "projects", "name").unique(),
-    table(
-      store,
-      "checkouts",
-      {
-        path: "text",
-        fingerprint: "text",
-        id: "text",
-        project_id: "text",
-        is_repository: "integer",
-        remote: "text?",
-        anchor: "text?",
-        named: "text?",
-        joined: "integer",
-        seen_at: "number",
-      },
-      ["path", "fingerprint"],
-    ),
-    table(
-      store,
-      "sessions",
-      {
-        id: "text",
-        project_id: "text",
-        worktree: "text",
-        root: "text",
-        cwd: "text",
-        agent: "text",
-        vendor_id: "text",
-        ...AUTHORSHIP,
-        attended: "integer",
-        forked_from: "text?",
-        started_at: "number",
-        shared: { type: "integer", initially: 0 },
-        thread_id: "text",
-        title: { type: "text", initially: "" },
-        files: { type: "text", initially: "[]" },
-        work: { type: "integer", initially: 0 },
-        prompts: { type: "integer", initially: 0 },
-        worked_at: { type: "number", initially: 0 },
-        prompted_at: { type: "number", initially: 0 },
-        ended_at: "number?",
-        outcome: { type: "text", initially: "unfinished" },
-        expired: { type: "integer", initially: 0 },
-      },
-      ["id"],
-    ),
-    index(store, "sessions", "project_id", "worked_at"),
-    index(store, "sessions", "thread_id"),
-    index(store, "sessions", "started_at"),
-    numbered(
-      store,
-      table(store, "events", {
-        id: "text",
-        session_id: "text",
-        kind: "text",
-        at: "number",
-        position: "number?",
-        rank: "integer",
-        likeness: "text",
-        twin: "text?",
-        body: "text",
-      }),
-    ),
-    index(store, "events", "id").unique(),
-    index(store, "events", "session_id", "kind", "at"),
-    table(
-      store,
-      "transcripts",
-      {
-        path: "text",
-        agent: "text",
-        session_id: "text",
-        bookmark: "text?",
-        recognised: { type: "integer", initially: 1 },
-      },
-      ["path"],
-    ),
-    index(store, "transcripts", "session_id"),
-    table(store, "chores", { kind: "text", session_id: "text" }, ["kind", "session_id"]),
-    table(
-      store,
-      "claims",
-      {
-        id: "text",
-        project_id: "text",
-        source_id: "text",
-        receiver_id: "text?",
-        work: "integer",
-        at: "number",
-        ...AUTHORSHIP,
-      },
-      ["id"],
-    ),
-    index(store, "claims", "source_id"),
-    index(store, "claims", "receiver_id"),
-    table(
-      store,
-      "notes",
-      {
-        id: "text",
-        project_id: "text?",
-        text: "text",
-        session_id: "text?",
-        at: "number",
-        replaced_by: "text?",
-        announced: "integer",
-        ...AUTHORSHIP,
-      },
-      ["id"],
-    ),
-    index(store, "notes", "project_id"),
-    table(store, "fixes", { signature: "text", session_id: "text", role: "text" }, ["signature", "session_id", "role"]),
-    table(
-      store,
-      "proposals",
-      { id: "text", project_id: "text", session_id: "text", state: "text", page: "text", at: "number" },
-      ["id"],
-    ),
-    table(
-      store,
-      "deletions",
-      { id: "text", kind: "text", project_id: "text?", at: "number", ...AUTHORSHIP, body: "text" },
-      ["id"],
-    ),
-    index(store, "deletions", "kind"),
-    table(store, "outlines", { stamp: "text", outline: "text" }, ["stamp"]),
-    table(store, "withheld", { id: "text" }, ["id"]),
-    table(store, "indexed_pages", { seq: "integer", terms: "text" }, ["seq"]),
-    table(
-      store,
-      "indexed_sessions",
-      { session_id: "text", project_id: "text", last_seq: "integer", events: "integer" },
-      ["session_id"],
-    ),
-    index(store, "indexed_sessions", "project_id", "events"),
-    ...wikiTables(store),
-    ...modelTables(store),
-    ...teamTables(store),
-  ];
-  for (const statement of statements) await statement.execute();
+  for (const tables of [coreTables, wikiTables, modelTables, teamTables]) {
+    for (const statement of tables(store)) await statement.execute();
+  }
   await createFullText(store);
   await store.db.insertInto("meta").values({ key: "origin", value: randomId() }).execute();
 }
