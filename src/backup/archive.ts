@@ -1,8 +1,9 @@
 // A backup is a gzipped tar with a manifest of its files' hashes, so that damage shows before anything is replaced.
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+
 import { z } from "zod";
 import { Failure, messageOf } from "../host/failure.ts";
 import { decoded } from "../host/fields.ts";
+import { replaceFile } from "../host/replace-file.ts";
 
 const ARCHIVE_VERSION = 1;
 const MANIFEST = "manifest.json";
@@ -21,13 +22,7 @@ export async function writeArchive(path: string, files: Files): Promise<void> {
     files: Object.fromEntries([...files].map(([name, bytes]) => [name, hashOf(bytes)])),
   };
   const entries = { [MANIFEST]: JSON.stringify(manifest), ...Object.fromEntries(files) };
-  const draft = `${path}.part`;
-  try {
-    writeFileSync(draft, await new Bun.Archive(entries, { compress: "gzip" }).bytes(), { flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  replaceFile(path, await new Bun.Archive(entries, { compress: "gzip" }).bytes());
 }
 
 export async function readArchive(path: string): Promise<{ madeAt: string; files: Files }> {

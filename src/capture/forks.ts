@@ -2,14 +2,13 @@
 import { type Appended, appendEvents, type EventRow } from "../store/append.ts";
 import { addChores } from "../store/chores.ts";
 import { batches, type Store } from "../store/store.ts";
-import type { Bookmark } from "./transcript-scan.ts";
+import { bookmarkOf } from "./transcript-scan.ts";
 
 async function isForkOf({ db }: Store, sessionId: string, vendorId: string): Promise<boolean> {
   const known = await db.selectFrom("transcripts").select("bookmark").where("session_id", "=", sessionId).execute();
-  return known.some(({ bookmark }) => {
-    const saved: Bookmark | undefined = bookmark ? JSON.parse(bookmark) : undefined;
-    return saved?.header.forkedFrom === vendorId || saved?.header.inherits?.includes(vendorId);
-  });
+  return known
+    .map(bookmarkOf)
+    .some((saved) => saved?.header.forkedFrom === vendorId || saved?.header.inherits?.includes(vendorId));
 }
 
 export async function noteParent({ db }: Store, sessionId: string, forked_from: string): Promise<void> {

@@ -31,6 +31,10 @@ export interface Bookmark {
   skipped?: { lines: number; end: number };
 }
 
+/** From a row of `transcripts`, which has none until its file has been read. */
+export const bookmarkOf = (row: { bookmark: string | null } | undefined): Bookmark | undefined =>
+  row?.bookmark ? JSON.parse(row.bookmark) : undefined;
+
 export type Scanned = Entry & { at: number; position: number };
 
 export interface Batch {

@@ -14,7 +14,7 @@ import { sessionById } from "../store/sessions.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { appendOwn, noteParent } from "./forks.ts";
 import { ensureSession } from "./sessions.ts";
-import { type Bookmark, identify, type Scanned, scan, stampOf } from "./transcript-scan.ts";
+import { bookmarkOf, identify, type Scanned, scan, stampOf } from "./transcript-scan.ts";
 
 /** A file of this size with no row that we know is in a format that we do not. */
 const UNKNOWN_AFTER_BYTES = 4096;
@@ -58,7 +58,7 @@ export async function readTranscript(
   const stamp = stampOf(path, format);
   if (!format || !stamp) return 0;
   const known = await store.db.selectFrom("transcripts").selectAll().where("path", "=", path).executeTakeFirst();
-  const saved: Bookmark | undefined = known?.bookmark ? JSON.parse(known.bookmark) : undefined;
+  const saved = bookmarkOf(known);
   if (stamp === saved?.stamp) return 0;
 
   const opening = saved?.header.cwd ? saved.header : identify(path, [{ format }])?.header;
@@ -111,8 +111,7 @@ export async function readTranscript(
 /** How many of a transcript's lines could not be read, by whichever process met them. */
 export async function skippedLines({ db }: Store, path: string): Promise<number> {
   const known = await db.selectFrom("transcripts").select("bookmark").where("path", "=", path).executeTakeFirst();
-  const saved: Bookmark | undefined = known?.bookmark ? JSON.parse(known.bookmark) : undefined;
-  return saved?.skipped?.lines ?? 0;
+  return bookmarkOf(known)?.skipped?.lines ?? 0;
 }
 
 const isReadToEnd = ({ path, bookmark }: { path: string; bookmark: string | null }): boolean =>

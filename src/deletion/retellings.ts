@@ -1,4 +1,5 @@
 import type { Store } from "../store/store.ts";
+import { versionsFrom } from "../wiki/erase.ts";
 import { eraseVersions } from "../wiki/versions.ts";
 
 /**
@@ -18,11 +19,6 @@ export async function eraseRetellings(
     await db.deleteFrom("summaries").where("session_id", "=", sessionId).execute();
   }
   if (!wasInSession) return;
-  const versions = db
-    .selectFrom("page_sources")
-    .innerJoin("page_versions", "page_versions.id", "page_sources.version_id")
-    .select(["id", "project_id", "key"])
-    .where("source_id", "=", sessionId)
-    .where("writer", "=", "model");
+  const versions = versionsFrom(store, sessionId).select(["id", "project_id", "key"]).where("writer", "=", "model");
   await eraseVersions(store, await versions.execute());
 }

@@ -6,6 +6,7 @@ import type { Host } from "../host/host.ts";
 import { purgeIndex } from "../search/upkeep.ts";
 import { metaValue } from "../store/meta.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { hasWiki } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";
 import { removeIfEmpty } from "../wiki/files.ts";
 import { SCRUB_DUE } from "./apply.ts";
@@ -31,8 +32,7 @@ export async function scrub(store: Store, host: Host): Promise<void> {
   const due = await metaValue(store, SCRUB_DUE);
   if (due === undefined || store.isSnapshot) return;
   await forgetFolders(store, host);
-  // PostgreSQL has no files to write.
-  if (store.dialect === "postgres") await store.db.deleteFrom("unmirrored").execute();
+  if (!hasWiki(store)) await store.db.deleteFrom("unmirrored").execute();
   await purgeIndex(store);
   if (store.dialect === "sqlite") {
     await sql`vacuum`.execute(store.db);

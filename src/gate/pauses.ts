@@ -2,7 +2,7 @@
 
 import { dataPath } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
-import { fields, list } from "../host/fields.ts";
+import { fields } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 
 export interface Pause {
@@ -25,7 +25,7 @@ export async function readPauses(path: string): Promise<Pause[]> {
   const file = Bun.file(path);
   if (!(await file.exists())) return [];
   const pauses: unknown = await file.json().catch(() => undefined);
-  if (Array.isArray(pauses) && list(pauses).every(isPause)) return pauses;
+  if (Array.isArray(pauses) && pauses.every(isPause)) return pauses;
   throw new Failure(
     "invalid",
     `${path} is damaged, so nothing is captured. Restore it, or delete it to end all pauses.`,
@@ -33,10 +33,8 @@ export async function readPauses(path: string): Promise<Pause[]> {
 }
 
 export async function writePauses(host: Host, pauses: Pause[]): Promise<void> {
-  const { renameSync, writeFileSync } = await import("node:fs");
-  const path = dataPath(host, "pauses");
-  writeFileSync(`${path}.${process.pid}`, JSON.stringify(pauses), { flush: true });
-  renameSync(`${path}.${process.pid}`, path);
+  const { replaceFile } = await import("../host/replace-file.ts");
+  replaceFile(dataPath(host, "pauses"), JSON.stringify(pauses));
 }
 
 export const appliesTo = ({ places }: Pause, keys: string[]): boolean =>

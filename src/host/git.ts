@@ -1,4 +1,4 @@
-import type { Host } from "./host.ts";
+import { findProgram, type Host } from "./host.ts";
 
 const DEADLINE_MS = 700;
 
@@ -18,7 +18,7 @@ export async function git(
   args: string[],
   settings: string[] = [],
 ): Promise<string | undefined> {
-  const program = Bun.which("git", { PATH: host.env.PATH ?? host.env.Path ?? "" });
+  const program = findProgram(host, "git");
   if (!program) return undefined;
   const inherited = Object.entries(host.env).filter(([name]) => !name.startsWith("GIT_"));
   const options = [...INERT, ...settings].flatMap((setting) => ["-c", setting]);

@@ -39,3 +39,7 @@ export function currentHost(dataDirFlag?: string): Host {
   const dataDir = chosen || (base ? join(base, "ai-memory-ts") : usualDataDir({ platform, home }));
   return { env, platform, home: resolve(cwd, home), cwd, dataDir: resolve(cwd, dataDir) };
 }
+
+/** Where a program is on the host's PATH, which Windows may spell `Path`. */
+export const findProgram = ({ env }: Host, name: string): string | undefined =>
+  Bun.which(name, { PATH: env.PATH ?? env.Path ?? "" }) ?? undefined;

@@ -1,13 +1,15 @@
 // Hooks and background folds have nobody to tell. What goes wrong there is kept for `status` and the next session start.
+
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { clip, oneLine } from "../events/clip.ts";
 import { redact } from "../events/redact.ts";
+import { DAY_MS } from "../events/wording.ts";
 import { dataPath } from "./data-dir.ts";
 import type { Host } from "./host.ts";
 
 const LOG_MAX_BYTES = 256 * 1024;
 const MESSAGE_MAX_BYTES = 500;
-const RECENT_MS = 7 * 24 * 3_600_000;
+const RECENT_MS = 7 * DAY_MS;
 
 export interface Problem {
   at: number;

@@ -2,14 +2,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure } from "../host/failure.ts";
-import type { Host } from "../host/host.ts";
+import { findProgram, type Host } from "../host/host.ts";
 
 /** cmd.exe acts on these even inside quotes. */
 const UNSAFE_FOR_BATCH = /["%^&|<>\r\n]/;
 const NPM_CALL = /(?:"%_prog%"(?<flags>[^"\r\n]*)|^)"%dp0%\\(?<target>[^"]+)" +%\*/m;
 
 /** What an npm shim would run: an executable, or a script on the Node beside the shim or on PATH. */
-function behindShim({ env }: Host, shim: string): string[] | undefined {
+function behindShim(host: Host, shim: string): string[] | undefined {
   const text = readFileSync(shim, "utf8");
   const { flags, target } = NPM_CALL.exec(text)?.groups ?? {};
   if (!target) return undefined;
@@ -17,7 +17,7 @@ function behindShim({ env }: Host, shim: string): string[] | undefined {
   if (flags === undefined) return /\.exe$/i.test(path) ? [path] : undefined;
   if (!text.includes('SET "_prog=node"')) return undefined;
   const beside = join(dirname(shim), "node.exe");
-  const node = existsSync(beside) ? beside : Bun.which("node.exe", { PATH: env.PATH ?? env.Path ?? "" });
+  const node = existsSync(beside) ? beside : findProgram(host, "node.exe");
   return node ? [node, ...(flags.match(/\S+/g) ?? []), path] : undefined;
 }
 

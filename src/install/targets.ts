@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Command, Edit, Setup } from "../agents/setup.ts";
 import { AGENTS, agentNamed } from "../agents/table.ts";
 import { Failure } from "../host/failure.ts";
-import { type Host, usualDataDir } from "../host/host.ts";
+import { findProgram, type Host, usualDataDir } from "../host/host.ts";
 import { executablePath } from "./executable.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { type AgentEdit, editsOn, type Part, readReceipts } from "./receipts.ts";
@@ -24,12 +24,11 @@ export interface Target {
 }
 
 export async function allTargets(host: Host): Promise<Target[]> {
-  const PATH = host.env.PATH ?? host.env.Path ?? "";
   const receipts = readReceipts(host);
   const loaded = AGENTS.map(async ({ id, title, setup: load }) => {
     if (!load) return [];
     const { setup } = await load();
-    const program = (setup.program && Bun.which(setup.program, { PATH })) || undefined;
+    const program = setup.program && findProgram(host, setup.program);
     const folder = setup.folder(host);
     // Connecting one agent can create another's folder.
     const hasFolder = existsSync(folder) && !receipts.createdFolders.includes(folder);
@@ -50,7 +49,7 @@ export async function targetNamed(host: Host, name: string, ability?: Part | "ru
 }
 
 /** Agents may filter the environment, so an unusual data directory is named in the command. */
-const commandFor = (host: Host, args: string[]): Command => ({
+const ourCommand = (host: Host, args: string[]): Command => ({
   command: executablePath(host),
   args: host.dataDir === usualDataDir(host) ? args : [...args, "--data-dir", host.dataDir],
 });
@@ -81,12 +80,12 @@ export function editsFor(host: Host, target: Target, part: Part, choices: Choice
     return kept ? editsFor(host, target, part, { server: kept }) : plain;
   }
   const hook = (event: string): Command => {
-    const { command, args } = commandFor(host, ["hook", "--event", kebabCase(event), "--agent", id]);
+    const { command, args } = ourCommand(host, ["hook", "--event", kebabCase(event), "--agent", id]);
     return { command, args: server ? [...args, "--server-url", server] : args };
   };
   const edits = {
     hooks: () => setup.hooks?.({ host, folder, hook }),
-    mcp: () => setup.mcp?.({ host, folder, name, server: commandFor(host, ["serve", "--transport", "stdio"]) }),
+    mcp: () => setup.mcp?.({ host, folder, name, server: ourCommand(host, ["serve", "--transport", "stdio"]) }),
     instructions: () => (setup.instructions ? [instructionsIn(join(folder, setup.instructions))] : []),
   }[part]();
   return (edits ?? []).map((edit) => ({ agent: id, part, edit, server }));

@@ -5,9 +5,9 @@ import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
 import type { Store } from "../store/store.ts";
 import type { Checkout } from "../store/tables.ts";
+import { remoteOf } from "./git-config.ts";
 import { fingerprintAt, type Place } from "./locate.ts";
 import { realPath, within } from "./paths.ts";
-import { remoteOf } from "./remote.ts";
 
 const NEIGHBOURS_EXAMINED = 500;
 const CATCH_ALLS_IN_HOME = ["Desktop", "Documents", "Downloads"];
@@ -37,7 +37,7 @@ async function hasMoved(known: Checkout[], { path, fingerprint, is_repository, s
 
 async function sharesHistory(host: Host, place: Place, { remote, anchor }: Checkout): Promise<boolean> {
   if (!place.gitDir) return false;
-  if (remote && remote === (await remoteOf(place))) return true;
+  if (remote && remote === remoteOf(place)) return true;
   return anchor !== null && (await git(host, place.root, ["cat-file", "-e", anchor])) !== undefined;
 }
 

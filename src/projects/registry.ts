@@ -4,12 +4,12 @@ import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Checkout, Project } from "../store/tables.ts";
+import { remoteOf } from "./git-config.ts";
 import { fingerprintAt, type Place } from "./locate.ts";
 import { freeName, namesFor, projectNamed, renameProject } from "./names.ts";
 import { realPath } from "./paths.ts";
 import { placelessFor } from "./placeless.ts";
 import { type Recognised, recognise } from "./recognise.ts";
-import { remoteOf } from "./remote.ts";
 
 export interface Workplace {
   project: Project;
@@ -46,7 +46,7 @@ async function historyOf(host: Host, place: Place, known?: Checkout): Promise<Pi
   const { remote = null, anchor = null } = known ?? {};
   if (!place.gitDir || !place.fingerprint.startsWith(await fingerprintAt(place.gitDir))) return { remote, anchor };
   return {
-    remote: (await remoteOf(place)) ?? remote,
+    remote: remoteOf(place) ?? remote,
     anchor: anchor ?? (await git(host, place.root, ["rev-parse", "--verify", "-q", "HEAD"]))?.trim() ?? null,
   };
 }

@@ -1,19 +1,19 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { git } from "../host/git.ts";
 import type { Host } from "../host/host.ts";
+import { gitConfigOf } from "./git-config.ts";
 import type { Place } from "./locate.ts";
 import { within } from "./paths.ts";
 
 const COMMITS_READ = 20;
+const COMMITS_SOUGHT = 8;
 
 export interface Commit {
   hash: string;
   subject: string;
   at: number;
 }
-
-const COMMITS_SOUGHT = 8;
 
 export interface Lacking {
   commits: string[];
@@ -40,18 +40,9 @@ async function lacking(host: Host, root: string, commits: Pick<Commit, "hash">[]
   };
 }
 
-/** Read at once, so that git is already running while the caller goes on with its own work. */
-function configOf(gitDir: string): string {
-  try {
-    return readFileSync(join(gitDir, "config"), "utf8");
-  } catch {
-    return "";
-  }
-}
-
 /** `git status` runs the clean filters of files that look changed, and a repository can define its own. */
 async function filterOverrides(host: Host, root: string, gitDir: string): Promise<string[]> {
-  if (!/filter|include|worktreeconfig/i.test(configOf(gitDir))) return [];
+  if (!/filter|include|worktreeconfig/i.test(gitConfigOf(gitDir))) return [];
   const listing = await git(host, root, ["config", "--show-scope", "--name-only", "--get-regexp", "^filter\\."]);
   return [...(listing ?? "").matchAll(/^(?:local|worktree)\t(filter\..+)\.\w+$/gm)].flatMap(([, filter]) => [
     `${filter}.clean=`,

@@ -14,6 +14,8 @@ const FRONTMATTER_MAX_VALUES = 5000;
 const FRONTMATTER_MAX_DEPTH = 16;
 const TITLE_MAX_BYTES = 300;
 
+export const pageTooLarge = (): Failure => new Failure("invalid", "A page is limited to 1 MiB. Split it up.");
+
 export interface Content {
   frontmatter: Record<string, unknown>;
   body: string;
@@ -44,7 +46,7 @@ function redactedFields(fields: object): unknown {
 
 /** Content as a version's row holds it. All text passes through here on its way into the store. */
 export function stored({ frontmatter, body }: Content): Pick<PageVersion, "frontmatter" | "body" | "digest"> {
-  if (byteLength(body) > PAGE_MAX_BYTES) throw new Failure("invalid", "A page is limited to 1 MiB. Split it up.");
+  if (byteLength(body) > PAGE_MAX_BYTES) throw pageTooLarge();
   const row = {
     frontmatter: JSON.stringify(redactedFields(frontmatter)),
     body: redact(body).replace(/^\n+/, "").trimEnd(),

@@ -7,7 +7,8 @@ import { type Store, write } from "../store/store.ts";
 import { savePage } from "./record.ts";
 import { eraseVersions } from "./versions.ts";
 
-const versionsFrom = ({ db }: Store, sourceId: string) =>
+/** A query for the versions that hold text of this session or note. */
+export const versionsFrom = ({ db }: Store, sourceId: string) =>
   db
     .selectFrom("page_sources")
     .innerJoin("page_versions", "page_versions.id", "page_sources.version_id")

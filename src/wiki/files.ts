@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, Failure } from "../host/failure.ts";
-import { PAGE_MAX_BYTES } from "./content.ts";
+import { PAGE_MAX_BYTES, pageTooLarge } from "./content.ts";
 import { isMarkdown } from "./paths.ts";
 
 /** Files are written under the database's lock, so one name will do, and the next write clears what a crash left. */
@@ -63,7 +63,7 @@ export function obstacleTo(folder: string, name: string): string | undefined {
 
 export function readFile(folder: string, name: string): { text: string; modifiedAt: number } {
   const { size, mtimeMs } = lstatSync(join(folder, name));
-  if (size > FILE_MAX_BYTES) throw new Failure("invalid", "A page is limited to 1 MiB. Split it up.");
+  if (size > FILE_MAX_BYTES) throw pageTooLarge();
   const bytes = readFileSync(join(folder, name));
   try {
     return { text: new TextDecoder("utf-8", { fatal: true }).decode(bytes), modifiedAt: Math.floor(mtimeMs) };

@@ -64,7 +64,11 @@ async function rulesDue(store: Store, projectId: string) {
   const paged = await store.db
     .selectFrom("page_sources")
     .select("source_id")
-    .where("source_id", "in", ["", ...notes.map(({ id }) => id)])
+    .where(
+      "source_id",
+      "in",
+      notes.map(({ id }) => id),
+    )
     .execute();
   const [standing, done] = [
     new Set<unknown>(notes.map(({ id }) => id)),

@@ -1,5 +1,7 @@
 // A page as a file. Three `memory_` fields tell a file that we wrote from one that was edited, and from which version.
+
 import { idOf, shortId } from "../events/ids.ts";
+import { isFields } from "../host/fields.ts";
 import { WRITERS, type Writer } from "../store/page-tables.ts";
 import { frontmatterOf, keyOf, type Page, sourcesOf } from "../store/pages.ts";
 import { type Content, fieldOf } from "./content.ts";
@@ -30,7 +32,7 @@ export function renderPage(page: Page): string {
 function mapping(yaml: string): object | undefined {
   try {
     const value: unknown = Bun.YAML.parse(yaml) ?? (yaml.trim() ? undefined : {});
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
+    return isFields(value) ? value : undefined;
   } catch {
     return undefined;
   }
