@@ -158,6 +158,22 @@ describe("pause", () => {
     expect(world.filesHolding("wombat")).not.toEqual([]);
   });
 
+  test("keeps out a later summary that a hook reports, and not that of a transcript begun afterwards", () => {
+    const world = new World();
+    world.ok(["pause"]);
+    const session = world.session();
+    session.prompt("About zanzibar");
+    world.ok(["resume"]);
+    session.hook("post-compact", { compact_summary: "We spoke of zanzibar" });
+    expect(world.filesHolding("zanzibar")).toEqual([]);
+
+    const later = new ClaudeTranscript(world);
+    later.at = Date.now();
+    later.prompt("Tidy up").summary("We spoke of wombats");
+    later.hooks().hook("post-compact", { compact_summary: "We spoke of wombats" });
+    expect(world.ok(["search", "wombats"])).toContain("We spoke of wombats");
+  });
+
   test("--all stops every project, until `resume --all`", () => {
     const world = new World();
     world.ok(["pause", "--all"]);

@@ -47,7 +47,9 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
     return moment === "session-start" ? { notice: "ai-memory: capture is paused. `ai-memory resume` ends that." } : {};
   }
 
-  const sightings = report.sightings.flatMap(({ event: seen, callId }) => {
+  const sightings = report.sightings.flatMap(({ event: told, callId }) => {
+    // A summary may retell a pause. Only the transcript shows whether the session is that old, and it supersedes this.
+    const seen = told.kind === "compaction" && gate.pauses.length > 0 ? { ...told, text: "" } : told;
     const event = report.delegated && seen.kind === "start" ? undefined : gate.admit(seen);
     return event ? [{ event, callId }] : [];
   });
