@@ -4,6 +4,7 @@ import { Database } from "bun:sqlite";
 import { sql } from "kysely";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
+import { SHARE_ALL } from "../store/changes.ts";
 import { addChores } from "../store/chores.ts";
 import { setMeta } from "../store/meta.ts";
 import { LOCK_WAIT_MS, openSqlite } from "../store/sqlite.ts";
@@ -13,27 +14,45 @@ import type { Tables } from "../store/tables.ts";
 import { derivePage } from "../wiki/versions.ts";
 import { databaseFiles, moveFiles, setAside, withScratch } from "./set-aside.ts";
 
-/** Deletions are not here: the journal has them, and applies them to these rows again. */
-const RECORDS: (keyof Tables)[] = [
-  "projects",
-  "checkouts",
-  "sessions",
-  "events",
-  "transcripts",
-  "claims",
-  "notes",
-  "withheld",
-  "page_versions",
-  "page_sources",
-  "page_feedback",
-  "page_files",
-  "wiki_folders",
-  "proposals",
-  "users",
-  "grants",
-  "feeds",
-  "changes",
-];
+/** Whether each table's rows are copied. A new table does not compile until it has a line here. */
+const IS_COPIED: Record<keyof Tables, boolean> = {
+  projects: true,
+  checkouts: true,
+  sessions: true,
+  events: true,
+  transcripts: true,
+  claims: true,
+  notes: true,
+  withheld: true,
+  page_versions: true,
+  page_sources: true,
+  page_feedback: true,
+  page_files: true,
+  wiki_folders: true,
+  proposals: true,
+  summaries: true,
+  model_spending: true,
+  users: true,
+  grants: true,
+  feeds: true,
+  changes: true,
+  // The journal has these, and applies them to the copied rows again.
+  deletions: false,
+  // Only `COPIED_META`.
+  meta: false,
+  // These are made again.
+  pages: false,
+  page_vectors: false,
+  unmirrored: false,
+  indexed_pages: false,
+  indexed_sessions: false,
+  chores: false,
+  outlines: false,
+  fixes: false,
+  sign_ins: false,
+};
+const COPIED_TABLES = (Object.keys(IS_COPIED) as (keyof Tables)[]).filter((table) => IS_COPIED[table]);
+const COPIED_META = ["origin", SHARE_ALL];
 
 type Row = Record<string, string | number | null>;
 
@@ -67,8 +86,16 @@ async function dropOrphans({ db }: Store): Promise<void> {
   const projects = db.selectFrom("projects").select("id");
   await db.deleteFrom("checkouts").where("project_id", "not in", projects).execute();
   await db.deleteFrom("sessions").where("project_id", "not in", projects).execute();
-  await db.deleteFrom("events").where("session_id", "not in", db.selectFrom("sessions").select("id")).execute();
-  await db.deleteFrom("events").where(sql<boolean>`not json_valid(body)`).execute();
+  for (const [table, json] of [
+    ["events", "body"],
+    ["summaries", "statements"],
+  ] as const) {
+    await db.deleteFrom(table).where("session_id", "not in", db.selectFrom("sessions").select("id")).execute();
+    await db
+      .deleteFrom(table)
+      .where(sql<boolean>`not json_valid(${sql.ref(json)})`)
+      .execute();
+  }
   // A file whose version was lost is read in again as a new one.
   await db
     .deleteFrom("page_files")
@@ -80,9 +107,9 @@ function copyRecords(store: Store, path: string): Promise<void> {
   return write(store, async (locked) => {
     const { db } = locked;
     for (const { key, value } of readableRows(path, "meta")) {
-      if (key === "origin") await setMeta(locked, key, String(value));
+      if (COPIED_META.includes(String(key))) await setMeta(locked, String(key), String(value));
     }
-    for (const table of RECORDS) {
+    for (const table of COPIED_TABLES) {
       for (const row of readableRows(path, table)) {
         await db.insertInto(table).orIgnore().values(row).execute();
       }
