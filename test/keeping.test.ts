@@ -154,6 +154,24 @@ describe("doctor --repair", () => {
     for (const word of ["quokka", "wombat"]) expect(found(world, word)).toMatch(new RegExp(`\\w ${word}`));
   });
 
+  test("keeps what models were paid for, what they have spent, and the server that all is shared with", () => {
+    const world = filled();
+    world.ok(["fold"]);
+    world.sql("insert into summaries select id, 'small', worked_at, work, '[]' from sessions");
+    world.sql("insert into model_spending values ('llm', '2030-01-31', 900, 3)");
+    world.sql("insert into meta values ('share_all', 'team')");
+    const kept = () =>
+      ["summaries order by 1", "model_spending", "meta where key = 'share_all'"].map((rows) =>
+        world.sql(`select * from ${rows}`),
+      );
+    const before = kept();
+    world.sql("pragma wal_checkpoint(truncate)");
+    const bytes = readFileSync(database(world), "latin1");
+    writeFileSync(database(world), bytes.replaceAll("version\x04", "version\x63"), "latin1");
+    expect(world.run(["doctor", "--repair"]).stdout).toContain("A new one was built");
+    expect(kept()).toEqual(before);
+  });
+
   test("leaves a sound store alone", () => {
     const world = filled();
     world.run(["doctor", "--repair"]);
@@ -221,6 +239,22 @@ describe("retention", () => {
     world.ok(["fold"]);
     expect(world.ok(["notes"])).toContain("Node 18");
     expect(world.filesHolding("Add refresh tokens").filter((path) => path.endsWith(".md"))).not.toEqual([]);
+  });
+
+  test("leaves nothing of a session out of a later `forget`'s reach", () => {
+    const world = new World();
+    const old = new ClaudeTranscript(world);
+    old.at = Date.now() - 400 * DAY_MS;
+    old.prompt("Add refresh tokens. Don't touch the zanzibar module.").tool("Write", { file_path: "src/zanzibar.ts" });
+    const env = { AI_MEMORY_RETENTION__EVENT_DAYS: "0" };
+    world.ok(["import"], { env });
+    expect(world.ok(["auto-improve"], { env })).toContain("zanzibar");
+    for (let count = 0; count < 20; count++) new ClaudeTranscript(world).prompt(`Task ${count}`);
+    world.ok(["import"]);
+    expect(world.sql("select 1 from events where body like '%zanzibar%'")).toEqual([]);
+    world.ok(["remember", "Zanzibar"]);
+    world.ok(["forget", "zanzibar"]);
+    expect(world.filesHolding("zanzibar")).toEqual([]);
   });
 
   test("drops nothing on the clock's word alone, or when it is turned off", () => {

@@ -7,7 +7,9 @@ import { withoutStatements } from "../gate/statement.ts";
 import { withhold } from "../gate/withheld.ts";
 import { addChores } from "../store/chores.ts";
 import { GLOBAL } from "../store/page-tables.ts";
+import { filesOf } from "../store/sessions.ts";
 import { batches, type Store, unconfined } from "../store/store.ts";
+import type { Session } from "../store/tables.ts";
 import { erasePagesFrom, erasePagesOf } from "../wiki/erase.ts";
 import { editPages } from "./edit-pages.ts";
 import { eraseRetellings } from "./retellings.ts";
@@ -85,20 +87,25 @@ async function eraseFromEvents(store: Store, session: { id: string; started_at: 
   return changed;
 }
 
+/** What was derived from a session's events cannot be made again once retention has dropped them. */
+async function editDigest({ db }: Store, session: Session, without: (text: string) => string): Promise<void> {
+  const title = without(session.title);
+  const files = JSON.stringify(filesOf(session).map(without).filter(Boolean));
+  if (title === session.title && files === session.files) return;
+  await db.updateTable("sessions").set({ title, files }).where("id", "=", session.id).execute();
+}
+
 async function eraseStatement(store: Store, deletion: Deletion & { kind: "text" }, erased: Erased): Promise<void> {
   const { db } = store;
   const without = (text: string): string => withoutStatements(text, [deletion.statement]);
   const projects = await projectsIn(store, deletion);
   for (const project of projects) {
-    const sessions = db.selectFrom("sessions").select(["id", "started_at", "title"]).where("project_id", "=", project);
+    const sessions = db.selectFrom("sessions").selectAll().where("project_id", "=", project);
     for (const session of await sessions.execute()) {
-      const title = session.started_at <= deletion.at ? without(session.title) : session.title;
-      if (title !== session.title)
-        await db.updateTable("sessions").set({ title }).where("id", "=", session.id).execute();
+      if (session.started_at <= deletion.at) await editDigest(store, session, without);
       const changed = await eraseFromEvents(store, session, deletion);
       await eraseRetellings(store, session.id, changed > 0, without);
       if (changed === 0) continue;
-      await db.deleteFrom("proposals").where("session_id", "=", session.id).where("state", "=", "pending").execute();
       await db.deleteFrom("indexed_sessions").where("session_id", "=", session.id).execute();
       await addChores(store, session.id);
       erased.events += changed;

@@ -101,7 +101,7 @@ export interface Tables extends ModelTables, PageTables, TeamTables {
   };
   /** Sessions and events that may never be stored again. */
   withheld: { id: string };
-  /** Pages that wait for the user's approval. `page` is a `Draft` as JSON, and is emptied once they have decided. */
+  /** Pages that wait for the user's approval. `page` is a `Suggestion` as JSON, and is emptied once they have decided. */
   proposals: {
     id: string;
     project_id: string;
