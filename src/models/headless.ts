@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { headless as claude } from "../agents/claude-code/headless.ts";
 import { headless as codex } from "../agents/codex/headless.ts";
 import type { Headless } from "../agents/headless.ts";
-import type { Host } from "../host/host.ts";
+import { findProgram, type Host } from "../host/host.ts";
 import type { Question, Spent } from "./call.ts";
 import { ModelFault, saysTooLong } from "./fault.ts";
 
@@ -31,7 +31,7 @@ export async function askAgent(
   { instructions, text, maxOutputTokens }: Question,
   deadline: AbortSignal,
 ): Promise<Spent<string>> {
-  const program = Bun.which(agent.program, { PATH: host.env.PATH ?? host.env.Path ?? "" });
+  const program = findProgram(host, agent.program);
   if (!program) throw new ModelFault(`\`${agent.program}\` is not on PATH.`, { isFree: true });
   const folder = mkdtempSync(join(tmpdir(), "ai-memory-model-"));
   const removeFolder = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

@@ -1,7 +1,7 @@
 // What a model is shown: numbered entries, one to a line, as many of the most useful as fit. Pure.
 import { byteLength, clipMiddle, oneLine } from "../events/clip.ts";
 import { isWork, type Recorded } from "../events/event.ts";
-import { textOf } from "../search/event-text.ts";
+import { textOf } from "../events/event-text.ts";
 import type { Survey } from "../wiki/bootstrap.ts";
 
 const ENTRY_MAX_BYTES = 2500;

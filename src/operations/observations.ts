@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
+import { textOf } from "../events/event-text.ts";
 import { Failure } from "../host/failure.ts";
-import { textOf } from "../search/event-text.ts";
 import { allEvents } from "../store/events.ts";
 import { findSession } from "../store/sessions.ts";
 import type { Session } from "../store/tables.ts";

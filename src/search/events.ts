@@ -1,12 +1,12 @@
 // Events never change, so the index only has to follow each session's newest. One that has gone is dropped when read.
 import { clip } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
+import { textOf } from "../events/event-text.ts";
 import { doChores } from "../store/chores.ts";
 import { putKeys } from "../store/full-text.ts";
 import { batches, type Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 import { candidates } from "./candidates.ts";
-import { textOf } from "./event-text.ts";
 import { keysOf, shelfOf } from "./keys.ts";
 import type { QueryTerm } from "./query.ts";
 import { analyse, rank, type Score } from "./rank.ts";

@@ -1,8 +1,10 @@
 // Each server's token, in one private file that no backup includes.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+
+import { existsSync, readFileSync } from "node:fs";
 import { dataPath } from "../host/data-dir.ts";
 import { decoded, text } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
+import { replaceFile } from "../host/replace-file.ts";
 
 const read = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8").trim() : "");
 
@@ -16,6 +18,5 @@ export const tokenFor = (host: Host, server: string): string =>
 export function saveToken(host: Host, server: string, token: string | undefined): void {
   const path = dataPath(host, "servers");
   const saved = JSON.stringify({ ...decoded(read(path)), [server]: token }, null, 2);
-  writeFileSync(`${path}.${process.pid}`, `${saved}\n`, { mode: 0o600, flush: true });
-  renameSync(`${path}.${process.pid}`, path);
+  replaceFile(path, `${saved}\n`);
 }

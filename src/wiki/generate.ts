@@ -1,6 +1,6 @@
 // Keeps the generated pages in step with sessions and notes. It touches no page that somebody has edited or deleted.
 import { oneLine } from "../events/clip.ts";
-import { textOf } from "../search/event-text.ts";
+import { textOf } from "../events/event-text.ts";
 import { doChores } from "../store/chores.ts";
 import { eventsOf } from "../store/events.ts";
 import { GLOBAL } from "../store/page-tables.ts";

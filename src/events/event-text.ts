@@ -1,4 +1,4 @@
-import type { Event } from "../events/event.ts";
+import type { Event } from "./event.ts";
 
 /** What an event says, as a person would search for it and read it. Empty for one that only marks time. */
 export function textOf(event: Event): string {
