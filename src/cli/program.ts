@@ -11,7 +11,7 @@ import { shieldAgentArguments } from "./commands/run.ts";
 import { addSearchCommands } from "./commands/search.ts";
 import { addServeCommands } from "./commands/serve.ts";
 import { addShellCommands } from "./commands/shell.ts";
-import { addStoreCommands } from "./commands/store.ts";
+import { addStatusCommand } from "./commands/status.ts";
 import { addTeamCommands } from "./commands/team.ts";
 import { addWikiCommands } from "./commands/wiki.ts";
 import { programWith } from "./root.ts";
@@ -27,7 +27,7 @@ const GROUPS: Record<string, (program: Command) => void> = {
   "Capture:": addCaptureCommands,
   "Privacy:": addPrivacyCommands,
   "Backups:": addBackupCommands,
-  "Store:": addStoreCommands,
+  "Store:": addStatusCommand,
   "Settings and models:": addModelCommands,
   "Serve:": addServeCommands,
   "Team:": addTeamCommands,

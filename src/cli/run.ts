@@ -8,7 +8,7 @@ const OFTEN_RUN = new Map<string | undefined, () => Promise<(program: Command) =
   ["fold", async () => (await import("./commands/capture.ts")).addCaptureCommands],
   ["handoff", async () => (await import("./commands/handoff.ts")).addHandoffCommands],
   ["search", async () => (await import("./commands/search.ts")).addSearchCommands],
-  ["status", async () => (await import("./commands/store.ts")).addStoreCommands],
+  ["status", async () => (await import("./commands/status.ts")).addStatusCommand],
 ]);
 
 async function parse(args: string[]): Promise<unknown> {

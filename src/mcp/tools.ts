@@ -1,17 +1,17 @@
 // The tools, under the names that the Rust ai-memory gave them. Every word here is paid for in each agent's context.
 
-import { briefing, projectStatus } from "../operations/briefing.ts";
-import { explore } from "../operations/explore.ts";
-import { cancelHandoff } from "../operations/handoff.ts";
-import { acceptHandoff, beginHandoff } from "../operations/handover.ts";
-import { readObservations } from "../operations/observations.ts";
+import { acceptHandoff, beginHandoff } from "../operations/handoff/by-hand.ts";
+import { cancelHandoff } from "../operations/handoff/threads.ts";
 import { listRecentPages, readPage } from "../operations/pages/read.ts";
 import { forgetSweep, giveFeedback, lint } from "../operations/pages/upkeep.ts";
 import { deletePage, writePage } from "../operations/pages/write.ts";
+import { readObservations } from "../operations/projects/observations.ts";
+import { briefing, projectStatus } from "../operations/review/briefing.ts";
 import { consolidate } from "../operations/review/consolidate.ts";
+import { explore } from "../operations/review/explore.ts";
 import { autoImprove } from "../operations/review/improve.ts";
-import { selfRouting } from "../operations/routing.ts";
 import { search } from "../operations/search.ts";
+import { selfRouting } from "../operations/setup/routing.ts";
 import type { Tool } from "./tool.ts";
 
 export const TOOLS: readonly Tool[] = [

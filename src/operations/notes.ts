@@ -10,8 +10,8 @@ import { write } from "../store/store.ts";
 import type { Note } from "../store/tables.ts";
 import { writeRulePages } from "../wiki/generate.ts";
 import { ensureProject, findProject } from "./context.ts";
-import { forgetText } from "./delete.ts";
 import { operation, scope } from "./operation.ts";
+import { forgetText } from "./privacy/delete.ts";
 import { refresh } from "./refresh.ts";
 import { settle } from "./settle.ts";
 

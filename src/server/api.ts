@@ -1,14 +1,14 @@
 // The operations that only read, as JSON. Their inputs are the query string's parameters.
 import { Hono } from "hono";
 import { z } from "zod";
-import { showHandoff } from "../operations/handoff.ts";
+import { showHandoff } from "../operations/handoff/threads.ts";
 import { listNotes } from "../operations/notes.ts";
-import { readObservations } from "../operations/observations.ts";
 import { type Operation, parseInput } from "../operations/operation.ts";
 import { listRecentPages, readPage } from "../operations/pages/read.ts";
-import { listProjects } from "../operations/projects.ts";
+import { readObservations } from "../operations/projects/observations.ts";
+import { listProjects } from "../operations/projects/projects.ts";
+import { listSessions } from "../operations/projects/sessions.ts";
 import { search } from "../operations/search.ts";
-import { listSessions } from "../operations/sessions.ts";
 import type { Authorised } from "./guards.ts";
 
 const ROUTES: Record<string, Operation> = {

@@ -3,8 +3,8 @@ import { plural } from "../../events/wording.ts";
 import { messageOf } from "../../host/failure.ts";
 import { logProblem } from "../../host/problems.ts";
 import { settleAndSync } from "../../operations/background.ts";
-import { type Imported, importTranscripts } from "../../operations/import.ts";
-import type { BroughtOver } from "../../operations/import-original.ts";
+import type { BroughtOver } from "../../operations/import/original.ts";
+import { type Imported, importTranscripts } from "../../operations/import/transcripts.ts";
 import { addCommand, hostOf, withContext } from "../command.ts";
 
 export function importSummary(result: Imported | BroughtOver): string {

@@ -1,7 +1,13 @@
 import type { Command } from "commander";
 import { clip } from "../../events/clip.ts";
 import { ago } from "../../events/wording.ts";
-import { cancelHandoff, listHandoffs, printHandoff, shareHandoff, showHandoff } from "../../operations/handoff.ts";
+import {
+  cancelHandoff,
+  listHandoffs,
+  printHandoff,
+  shareHandoff,
+  showHandoff,
+} from "../../operations/handoff/threads.ts";
 import { forget, listNotes, remember } from "../../operations/notes.ts";
 import { isUser } from "../../store/authors.ts";
 import { addCommand, print } from "../command.ts";

@@ -2,9 +2,15 @@ import type { Command } from "commander";
 import type { Host } from "../../host/host.ts";
 import type { FileChange } from "../../install/change-file.ts";
 import { doctor } from "../../operations/doctor/index.ts";
-import { importTranscripts } from "../../operations/import.ts";
-import { type Installation, installHooks, installInstructions, installMcp, setUp } from "../../operations/install.ts";
-import { disconnect } from "../../operations/uninstall.ts";
+import { importTranscripts } from "../../operations/import/transcripts.ts";
+import {
+  type Installation,
+  installHooks,
+  installInstructions,
+  installMcp,
+  setUp,
+} from "../../operations/setup/install.ts";
+import { disconnect } from "../../operations/setup/uninstall.ts";
 import { addCommand, print, withContext } from "../command.ts";
 import { columns } from "../format.ts";
 import { importSummary } from "./capture.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { ago, plural } from "../../events/wording.ts";
-import { bootstrap } from "../../operations/bootstrap.ts";
-import { getConfig, setConfig, unsetConfig } from "../../operations/config.ts";
 import type { providerStatus } from "../../operations/models/optional.ts";
 import { embed, llmTest } from "../../operations/models/providers.ts";
+import { bootstrap } from "../../operations/pages/bootstrap.ts";
+import { getConfig, setConfig, unsetConfig } from "../../operations/setup/config.ts";
 import { addCommand, databaseOption } from "../command.ts";
 import { columns } from "../format.ts";
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { plural } from "../../events/wording.ts";
-import { type Deleted, purgeProject, purgeSession } from "../../operations/delete.ts";
-import { type Capture, pause, resume } from "../../operations/pause.ts";
+import { type Deleted, purgeProject, purgeSession } from "../../operations/privacy/delete.ts";
+import { type Capture, pause, resume } from "../../operations/privacy/pause.ts";
 import { addCommand } from "../command.ts";
 
 function showDeleted({ sessions, events, notes, pages, copies, left_on_servers }: Deleted): string {

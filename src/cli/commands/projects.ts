@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import { clip } from "../../events/clip.ts";
 import { shortId } from "../../events/ids.ts";
 import { ago, plural } from "../../events/wording.ts";
-import { auditContamination, type Finding } from "../../operations/audit.ts";
-import { readObservations } from "../../operations/observations.ts";
-import { joinProject, listProjects, rename } from "../../operations/projects.ts";
-import { finalizeSession, listSessions, move } from "../../operations/sessions.ts";
+import { auditContamination, type Finding } from "../../operations/projects/audit.ts";
+import { readObservations } from "../../operations/projects/observations.ts";
+import { joinProject, listProjects, rename } from "../../operations/projects/projects.ts";
+import { finalizeSession, listSessions, move } from "../../operations/projects/sessions.ts";
 import { addCommand } from "../command.ts";
 import { columns } from "../format.ts";
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { clip, oneLine } from "../../events/clip.ts";
 import { shortId } from "../../events/ids.ts";
-import { explore } from "../../operations/explore.ts";
 import { consolidate } from "../../operations/review/consolidate.ts";
+import { explore } from "../../operations/review/explore.ts";
 import { autoImprove } from "../../operations/review/improve.ts";
 import {
   approveProposal,

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { launch } from "../../install/launch.ts";
-import { printHandoff } from "../../operations/handoff.ts";
-import { planLaunch } from "../../operations/run.ts";
+import { planLaunch } from "../../operations/handoff/run.ts";
+import { printHandoff } from "../../operations/handoff/threads.ts";
 import { hostOf, withContext } from "../command.ts";
 
 /** The index of the next word that is neither a flag nor a flag's value. Before the agent's name, every flag has one. */

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { init } from "../../operations/init.ts";
+import { init } from "../../operations/setup/init.ts";
 import { addCommand, print } from "../command.ts";
 import { completionScript, SHELLS, type Shell } from "../completions.ts";
 

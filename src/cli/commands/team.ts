@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { plural } from "../../events/wording.ts";
-import { connect, disconnect, grant, revoke, sync } from "../../operations/connect.ts";
-import { exportWiki } from "../../operations/export.ts";
-import { addUser, expireUser, listUsers, rotateToken } from "../../operations/users.ts";
+import { exportWiki } from "../../operations/pages/export.ts";
+import { connect, disconnect, grant, revoke, sync } from "../../operations/team/connect.ts";
+import { addUser, expireUser, listUsers, rotateToken } from "../../operations/team/users.ts";
 import { addCommand, databaseOption } from "../command.ts";
 import { columns } from "../format.ts";
 

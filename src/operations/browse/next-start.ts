@@ -8,7 +8,7 @@ import type { Session } from "../../store/tables.ts";
 import { isOpenTo } from "../../team/rights.ts";
 import { takeInRules } from "../../wiki/mirror.ts";
 import { type Context, requireProject } from "../context.ts";
-import { surroundings } from "../handoff.ts";
+import { surroundings } from "../handoff/threads.ts";
 import { operation, scope } from "../operation.ts";
 import { settle } from "../settle.ts";
 

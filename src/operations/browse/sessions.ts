@@ -7,10 +7,10 @@ import { sessionById } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { requireProject } from "../context.ts";
-import { chosenSession } from "../observations.ts";
 import { operation, scope } from "../operation.ts";
+import { chosenSession } from "../projects/observations.ts";
+import { describeSession } from "../projects/sessions.ts";
 import { refresh } from "../refresh.ts";
-import { describeSession } from "../sessions.ts";
 import { paging, partOf, readPart } from "./paging.ts";
 
 const EVENTS_PER_PAGE = 100;

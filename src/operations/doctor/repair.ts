@@ -14,7 +14,7 @@ import { writeRulePages } from "../../wiki/generate.ts";
 import { mirrorPages } from "../../wiki/mirror.ts";
 import { folderOf } from "../../wiki/paths.ts";
 import type { Context } from "../context.ts";
-import { readAll } from "../import.ts";
+import { readAll } from "../import/transcripts.ts";
 import { refresh } from "../refresh.ts";
 import { settleWithEdits } from "../settle.ts";
 import { type Finding, note } from "./finding.ts";

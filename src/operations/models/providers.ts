@@ -4,9 +4,9 @@ import { redact } from "../../events/redact.ts";
 import { type Config, settingFrom } from "../../host/config.ts";
 import { Failure } from "../../host/failure.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
-import { settledProjectId } from "../briefing.ts";
 import type { Context } from "../context.ts";
 import { operation, scope } from "../operation.ts";
+import { settledProjectId } from "../review/briefing.ts";
 import { settleWithEdits } from "../settle.ts";
 
 const KEY_VARIABLES = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "LLM_API_KEY"];

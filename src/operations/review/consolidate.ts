@@ -13,11 +13,11 @@ import { inert } from "../../wiki/drafts.ts";
 import { linkTo } from "../../wiki/links.ts";
 import { mirrorPages } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
-import { settledProjectId } from "../briefing.ts";
 import type { Context } from "../context.ts";
 import { withModel } from "../models/optional.ts";
-import { chosenSession, sessionArgument } from "../observations.ts";
 import { operation, scope } from "../operation.ts";
+import { chosenSession, sessionArgument } from "../projects/observations.ts";
+import { settledProjectId } from "./briefing.ts";
 
 const INSTRUCTIONS_MAX_CHARS = 2000;
 const RELATED_MAX = 30;

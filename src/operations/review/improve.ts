@@ -6,10 +6,10 @@ import { pageAt, pageKey } from "../../store/pages.ts";
 import { type Store, write } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { type Suggestion, suggestionsOf } from "../../wiki/suggestions.ts";
-import { settledProjectId } from "../briefing.ts";
 import { withModel } from "../models/optional.ts";
-import { chosenSession, sessionArgument } from "../observations.ts";
 import { operation, scope } from "../operation.ts";
+import { chosenSession, sessionArgument } from "../projects/observations.ts";
+import { settledProjectId } from "./briefing.ts";
 import { describeProposal } from "./pending.ts";
 
 /** Stages what is new in a suggestion. The same words get the same id, so a rejection is final, whichever session repeats them. */

@@ -9,8 +9,8 @@ import type { Tables } from "../../store/tables.ts";
 import { mirrorPages } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
 import type { Suggestion } from "../../wiki/suggestions.ts";
-import { settledProjectId } from "../briefing.ts";
 import { operation, scope } from "../operation.ts";
+import { settledProjectId } from "./briefing.ts";
 
 type Proposal = Selectable<Tables["proposals"]>;
 

@@ -1,4 +1,4 @@
-import type { Deleted } from "../../operations/delete.ts";
+import type { Deleted } from "../../operations/privacy/delete.ts";
 import { Alert, Heading, Layout } from "./layout.tsx";
 import { Reason } from "./text.tsx";
 

@@ -1,6 +1,6 @@
 import { plural } from "../../events/wording.ts";
 import { partOf } from "../../operations/browse/paging.ts";
-import { listProjects } from "../../operations/projects.ts";
+import { listProjects } from "../../operations/projects/projects.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import { Empty, Heading, Layout } from "../parts/layout.tsx";
 import { Pager } from "../parts/navigation.tsx";

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { browseSession, type Shown, timeline } from "../../operations/browse/sessions.ts";
-import { purgeSession } from "../../operations/delete.ts";
+import { purgeSession } from "../../operations/privacy/delete.ts";
 import type { Authorised } from "../../server/guards.ts";
 import { Done } from "../parts/done.tsx";
 import { EventItem } from "../parts/event.tsx";

@@ -1,15 +1,15 @@
 // Handing over through MCP on a server, where the caller has a project and no directory.
 
-import { idOf, randomId } from "../events/ids.ts";
-import { sanitize } from "../events/sanitize.ts";
-import { admitRows } from "../gate/store-gate.ts";
-import { type Handover, handoverEvents } from "../handoff/handover.ts";
-import { appendEvents, eventRow, RANK } from "../store/append.ts";
-import { write } from "../store/store.ts";
-import type { Project } from "../store/tables.ts";
-import { isOpenTo } from "../team/rights.ts";
-import { type Context, requireProject } from "./context.ts";
-import { refresh } from "./refresh.ts";
+import { idOf, randomId } from "../../events/ids.ts";
+import { sanitize } from "../../events/sanitize.ts";
+import { admitRows } from "../../gate/store-gate.ts";
+import { type Handover, handoverEvents } from "../../handoff/handover.ts";
+import { appendEvents, eventRow, RANK } from "../../store/append.ts";
+import { write } from "../../store/store.ts";
+import type { Project } from "../../store/tables.ts";
+import { isOpenTo } from "../../team/rights.ts";
+import { type Context, requireProject } from "../context.ts";
+import { refresh } from "../refresh.ts";
 
 /** To every machine, the server included, the caller is another one. */
 const CALLER_ORIGIN = idOf("http");

@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { describeTranscripts, discoverTranscripts, type Found, type Sought } from "../capture/discover.ts";
-import { readTranscript, skippedLines, type Transcript } from "../capture/transcripts.ts";
-import { keepOutlines } from "../handoff/outlines.ts";
-import { markAllBehind } from "../handoff/windows.ts";
-import { messageOf } from "../host/failure.ts";
-import { locate, type Place } from "../projects/locate.ts";
-import { findWorkplace } from "../projects/registry.ts";
-import type { Context } from "./context.ts";
-import { type BroughtOver, importOriginal } from "./import-original.ts";
-import { operation } from "./operation.ts";
-import { refresh } from "./refresh.ts";
-import { settle } from "./settle.ts";
+import { describeTranscripts, discoverTranscripts, type Found, type Sought } from "../../capture/discover.ts";
+import { readTranscript, skippedLines, type Transcript } from "../../capture/transcripts.ts";
+import { keepOutlines } from "../../handoff/outlines.ts";
+import { markAllBehind } from "../../handoff/windows.ts";
+import { messageOf } from "../../host/failure.ts";
+import { locate, type Place } from "../../projects/locate.ts";
+import { findWorkplace } from "../../projects/registry.ts";
+import type { Context } from "../context.ts";
+import { operation } from "../operation.ts";
+import { refresh } from "../refresh.ts";
+import { settle } from "../settle.ts";
+import { type BroughtOver, importOriginal } from "./original.ts";
 
 export interface Imported {
   transcripts: number;

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { placeKeys } from "../gate/deletion.ts";
-import { appliesTo, type Pause, readPauses, writePauses } from "../gate/pauses.ts";
-import { scopeOf } from "../gate/scope.ts";
-import { dataPath } from "../host/data-dir.ts";
-import { locate } from "../projects/locate.ts";
-import { write } from "../store/store.ts";
-import { type Context, findProject } from "./context.ts";
-import { operation, scope } from "./operation.ts";
+import { placeKeys } from "../../gate/deletion.ts";
+import { appliesTo, type Pause, readPauses, writePauses } from "../../gate/pauses.ts";
+import { scopeOf } from "../../gate/scope.ts";
+import { dataPath } from "../../host/data-dir.ts";
+import { locate } from "../../projects/locate.ts";
+import { write } from "../../store/store.ts";
+import { type Context, findProject } from "../context.ts";
+import { operation, scope } from "../operation.ts";
 
 const input = z.object({ ...scope, all: z.boolean().default(false).describe("Every project") });
 

@@ -5,7 +5,7 @@ import { addCommand } from "../command.ts";
 import { columns, megabytes } from "../format.ts";
 import { describeProvider } from "./models.ts";
 
-export function addStoreCommands(program: Command): void {
+export function addStatusCommand(program: Command): void {
   addCommand(program, status, {
     show: ({
       version,

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { refuseForeignDataDir } from "../host/data-dir.ts";
-import { Failure } from "../host/failure.ts";
-import { removeExecutable } from "../install/executable.ts";
-import { purgeData } from "../install/purge.ts";
-import { type AgentEdit, PARTS } from "../install/receipts.ts";
-import { allTargets, editsFor, targetNamed } from "../install/targets.ts";
-import { uninstall } from "../install/uninstall.ts";
+import { refuseForeignDataDir } from "../../host/data-dir.ts";
+import { Failure } from "../../host/failure.ts";
+import { removeExecutable } from "../../install/executable.ts";
+import { purgeData } from "../../install/purge.ts";
+import { type AgentEdit, PARTS } from "../../install/receipts.ts";
+import { allTargets, editsFor, targetNamed } from "../../install/targets.ts";
+import { uninstall } from "../../install/uninstall.ts";
+import { hostOperation } from "../operation.ts";
 import { apply } from "./install.ts";
-import { hostOperation } from "./operation.ts";
 
 export const disconnect = hostOperation({
   name: "uninstall",

@@ -1,23 +1,23 @@
 import { existsSync, readdirSync } from "node:fs";
 import { z } from "zod";
-import { catchUp } from "../capture/transcripts.ts";
-import { applyDeletions } from "../deletion/apply.ts";
-import type { Erased } from "../deletion/erase.ts";
-import { isScrubDue } from "../deletion/scrub.ts";
-import { randomId } from "../events/ids.ts";
-import { type Deletion, newDeletion, type Scope } from "../gate/deletion.ts";
-import { scopeOf } from "../gate/scope.ts";
-import { fingerprintOf } from "../gate/statement.ts";
-import { dataPath } from "../host/data-dir.ts";
-import { Failure } from "../host/failure.ts";
-import { audienceOf } from "../refiling/move.ts";
-import { RANK } from "../store/append.ts";
-import { findSession } from "../store/sessions.ts";
-import { mirrorOf } from "../wiki/folders.ts";
-import { type Context, requireProject } from "./context.ts";
-import { sendDeletion } from "./in-step.ts";
-import { operation, scope } from "./operation.ts";
-import { settle, settleWithEdits } from "./settle.ts";
+import { catchUp } from "../../capture/transcripts.ts";
+import { applyDeletions } from "../../deletion/apply.ts";
+import type { Erased } from "../../deletion/erase.ts";
+import { isScrubDue } from "../../deletion/scrub.ts";
+import { randomId } from "../../events/ids.ts";
+import { type Deletion, newDeletion, type Scope } from "../../gate/deletion.ts";
+import { scopeOf } from "../../gate/scope.ts";
+import { fingerprintOf } from "../../gate/statement.ts";
+import { dataPath } from "../../host/data-dir.ts";
+import { Failure } from "../../host/failure.ts";
+import { audienceOf } from "../../refiling/move.ts";
+import { RANK } from "../../store/append.ts";
+import { findSession } from "../../store/sessions.ts";
+import { mirrorOf } from "../../wiki/folders.ts";
+import { type Context, requireProject } from "../context.ts";
+import { sendDeletion } from "../in-step.ts";
+import { operation, scope } from "../operation.ts";
+import { settle, settleWithEdits } from "../settle.ts";
 
 export interface Deleted extends Erased {
   /** Files that may still hold the text, and that are not ours to change. */

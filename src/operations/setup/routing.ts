@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { markPassage, PASSAGE_END, PASSAGE_START } from "../install/edits.ts";
-import { INSTRUCTIONS } from "../install/instructions.ts";
-import { allTargets } from "../install/targets.ts";
-import { operation } from "./operation.ts";
+import { markPassage, PASSAGE_END, PASSAGE_START } from "../../install/edits.ts";
+import { INSTRUCTIONS } from "../../install/instructions.ts";
+import { allTargets } from "../../install/targets.ts";
+import { operation } from "../operation.ts";
 
 /** A user-wide file that is named like this has a namesake at the top of each project. */
 const PROJECT_FILE = /^[A-Z]+\.md$/;

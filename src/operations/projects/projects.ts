@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { forgetFolders } from "../deletion/scrub.ts";
-import { markAllBehind } from "../handoff/windows.ts";
-import { Failure } from "../host/failure.ts";
-import { joinOffer } from "../projects/join-offer.ts";
-import { locate } from "../projects/locate.ts";
-import { MARKER_NAME } from "../projects/marker.ts";
-import { isUsable, projectNamed, renameProject, tidyName } from "../projects/names.ts";
-import { registerWorkplace } from "../projects/registry.ts";
-import { audienceOf, mergeProject, refuseIfShared } from "../refiling/move.ts";
-import { type Store, write } from "../store/store.ts";
-import { syncWiki } from "../wiki/mirror.ts";
-import { currentWorkplace, requireProject } from "./context.ts";
-import { operation } from "./operation.ts";
-import { settle } from "./settle.ts";
+import { forgetFolders } from "../../deletion/scrub.ts";
+import { markAllBehind } from "../../handoff/windows.ts";
+import { Failure } from "../../host/failure.ts";
+import { joinOffer } from "../../projects/join-offer.ts";
+import { locate } from "../../projects/locate.ts";
+import { MARKER_NAME } from "../../projects/marker.ts";
+import { isUsable, projectNamed, renameProject, tidyName } from "../../projects/names.ts";
+import { registerWorkplace } from "../../projects/registry.ts";
+import { audienceOf, mergeProject, refuseIfShared } from "../../refiling/move.ts";
+import { type Store, write } from "../../store/store.ts";
+import { syncWiki } from "../../wiki/mirror.ts";
+import { currentWorkplace, requireProject } from "../context.ts";
+import { operation } from "../operation.ts";
+import { settle } from "../settle.ts";
 
 /** Where each of a project's checkouts was last seen. */
 async function directoriesOf({ db }: Store, projectId: string): Promise<string[]> {

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { Failure } from "../host/failure.ts";
-import type { Host } from "../host/host.ts";
-import { standingOf } from "../install/standing.ts";
-import { type Target, targetNamed } from "../install/targets.ts";
+import { Failure } from "../../host/failure.ts";
+import type { Host } from "../../host/host.ts";
+import { standingOf } from "../../install/standing.ts";
+import { type Target, targetNamed } from "../../install/targets.ts";
 
 export interface Launch {
   target: Target;

@@ -1,18 +1,18 @@
 // Connecting agents and disconnecting them. Each operation only says what it would do, until `apply`.
 import { resolve } from "node:path";
 import { z } from "zod";
-import { refuseForeignDataDir } from "../host/data-dir.ts";
-import { Failure } from "../host/failure.ts";
-import type { Host } from "../host/host.ts";
-import { requireServerAddress } from "../host/server-address.ts";
-import type { FileChange } from "../install/change-file.ts";
-import { markPassage } from "../install/edits.ts";
-import { executablePath } from "../install/executable.ts";
-import { install } from "../install/install.ts";
-import { INSTRUCTIONS } from "../install/instructions.ts";
-import type { AgentEdit } from "../install/receipts.ts";
-import { allTargets, editsFor, instructionsIn, SERVER_NAME, type Target, targetNamed } from "../install/targets.ts";
-import { hostOperation } from "./operation.ts";
+import { refuseForeignDataDir } from "../../host/data-dir.ts";
+import { Failure } from "../../host/failure.ts";
+import type { Host } from "../../host/host.ts";
+import { requireServerAddress } from "../../host/server-address.ts";
+import type { FileChange } from "../../install/change-file.ts";
+import { markPassage } from "../../install/edits.ts";
+import { executablePath } from "../../install/executable.ts";
+import { install } from "../../install/install.ts";
+import { INSTRUCTIONS } from "../../install/instructions.ts";
+import type { AgentEdit } from "../../install/receipts.ts";
+import { allTargets, editsFor, instructionsIn, SERVER_NAME, type Target, targetNamed } from "../../install/targets.ts";
+import { hostOperation } from "../operation.ts";
 
 export interface Installation {
   applied: boolean;
@@ -86,7 +86,7 @@ export const installHooks = hostOperation({
     const edits = redirect(host, editsFor(host, target, "hooks", { server }), input.config_file);
     const installation = await connect(host, [target], edits, input.apply);
     if (!server) return installation;
-    const { savedToken } = await import("../sync/credentials.ts");
+    const { savedToken } = await import("../../sync/credentials.ts");
     installation.notes.push(`Every project that ${target.title} works in will be shared with ${server}.`);
     if (!savedToken(host, server)) {
       installation.notes.push(

@@ -1,24 +1,24 @@
 // Looking at what would be handed over. None of this claims anything.
 
 import { z } from "zod";
-import { unreadAmong } from "../capture/transcripts.ts";
-import { shortId } from "../events/ids.ts";
-import { claim } from "../handoff/claims.ts";
-import { briefOf, type Surroundings, situationIn } from "../handoff/deliver.ts";
-import { choose, RECENT_MS, type Situation } from "../handoff/offer.ts";
-import { shareThread, type Thread, threadById, titleOf } from "../handoff/threads.ts";
-import { Failure } from "../host/failure.ts";
-import { notesOf } from "../notes/notes.ts";
-import { standingLines } from "../notes/standing-lines.ts";
-import type { Workplace } from "../projects/registry.ts";
-import { readWorkingTree } from "../projects/working-tree.ts";
-import { feedOf } from "../store/changes.ts";
-import { findSession } from "../store/sessions.ts";
-import { mayTakeUp } from "../team/rights.ts";
-import { type Context, currentWorkplace, requireProject } from "./context.ts";
-import { discoverHere, readAll } from "./import.ts";
-import { operation, scope } from "./operation.ts";
-import { refresh } from "./refresh.ts";
+import { unreadAmong } from "../../capture/transcripts.ts";
+import { shortId } from "../../events/ids.ts";
+import { claim } from "../../handoff/claims.ts";
+import { briefOf, type Surroundings, situationIn } from "../../handoff/deliver.ts";
+import { choose, RECENT_MS, type Situation } from "../../handoff/offer.ts";
+import { shareThread, type Thread, threadById, titleOf } from "../../handoff/threads.ts";
+import { Failure } from "../../host/failure.ts";
+import { notesOf } from "../../notes/notes.ts";
+import { standingLines } from "../../notes/standing-lines.ts";
+import type { Workplace } from "../../projects/registry.ts";
+import { readWorkingTree } from "../../projects/working-tree.ts";
+import { feedOf } from "../../store/changes.ts";
+import { findSession } from "../../store/sessions.ts";
+import { mayTakeUp } from "../../team/rights.ts";
+import { type Context, currentWorkplace, requireProject } from "../context.ts";
+import { discoverHere, readAll } from "../import/transcripts.ts";
+import { operation, scope } from "../operation.ts";
+import { refresh } from "../refresh.ts";
 
 export async function surroundings(
   { host, store, config }: Context,

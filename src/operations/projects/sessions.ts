@@ -1,19 +1,19 @@
 import { z } from "zod";
-import { randomId } from "../events/ids.ts";
-import { markAllBehind } from "../handoff/windows.ts";
-import { Failure } from "../host/failure.ts";
-import { projectNamed } from "../projects/names.ts";
-import { createPlaceless } from "../projects/placeless.ts";
-import { audienceOf, moveSession, refuseIfShared } from "../refiling/move.ts";
-import { appendEvents, eventRow, RANK } from "../store/append.ts";
-import { filesOf, findSession } from "../store/sessions.ts";
-import { write } from "../store/store.ts";
-import type { Session } from "../store/tables.ts";
-import { syncWiki } from "../wiki/mirror.ts";
-import { findProject, projectName, requireProject } from "./context.ts";
-import { operation, scope } from "./operation.ts";
-import { refresh } from "./refresh.ts";
-import { settle } from "./settle.ts";
+import { randomId } from "../../events/ids.ts";
+import { markAllBehind } from "../../handoff/windows.ts";
+import { Failure } from "../../host/failure.ts";
+import { projectNamed } from "../../projects/names.ts";
+import { createPlaceless } from "../../projects/placeless.ts";
+import { audienceOf, moveSession, refuseIfShared } from "../../refiling/move.ts";
+import { appendEvents, eventRow, RANK } from "../../store/append.ts";
+import { filesOf, findSession } from "../../store/sessions.ts";
+import { write } from "../../store/store.ts";
+import type { Session } from "../../store/tables.ts";
+import { syncWiki } from "../../wiki/mirror.ts";
+import { findProject, projectName, requireProject } from "../context.ts";
+import { operation, scope } from "../operation.ts";
+import { refresh } from "../refresh.ts";
+import { settle } from "../settle.ts";
 
 const iso = (at: number | null): string | null => (at ? new Date(at).toISOString() : null);
 

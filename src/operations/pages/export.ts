@@ -1,14 +1,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { Failure } from "../host/failure.ts";
-import { GLOBAL } from "../store/page-tables.ts";
-import { pagesOf } from "../store/pages.ts";
-import { renderPage } from "../wiki/markdown.ts";
-import { folderOf } from "../wiki/paths.ts";
-import { requireProject } from "./context.ts";
-import { operation } from "./operation.ts";
-import { settleWithEdits } from "./settle.ts";
+import { Failure } from "../../host/failure.ts";
+import { GLOBAL } from "../../store/page-tables.ts";
+import { pagesOf } from "../../store/pages.ts";
+import { renderPage } from "../../wiki/markdown.ts";
+import { folderOf } from "../../wiki/paths.ts";
+import { requireProject } from "../context.ts";
+import { operation } from "../operation.ts";
+import { settleWithEdits } from "../settle.ts";
 
 export const exportWiki = operation({
   name: "export",

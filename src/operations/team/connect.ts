@@ -1,17 +1,17 @@
 // A client's dealings with its team server.
 import { z } from "zod";
-import { Failure } from "../host/failure.ts";
-import { list, text } from "../host/fields.ts";
-import { requireServerAddress } from "../host/server-address.ts";
-import { sharingKey } from "../projects/sharing-key.ts";
-import { feedOf, SHARE_ALL, waitingIn } from "../store/changes.ts";
-import { metaValue, setMeta } from "../store/meta.ts";
-import { write } from "../store/store.ts";
-import { type Context, ensureProject, requireProject } from "./context.ts";
-import { operation, scope } from "./operation.ts";
-import { settle, settleWithEdits } from "./settle.ts";
+import { Failure } from "../../host/failure.ts";
+import { list, text } from "../../host/fields.ts";
+import { requireServerAddress } from "../../host/server-address.ts";
+import { sharingKey } from "../../projects/sharing-key.ts";
+import { feedOf, SHARE_ALL, waitingIn } from "../../store/changes.ts";
+import { metaValue, setMeta } from "../../store/meta.ts";
+import { write } from "../../store/store.ts";
+import { type Context, ensureProject, requireProject } from "../context.ts";
+import { operation, scope } from "../operation.ts";
+import { settle, settleWithEdits } from "../settle.ts";
 
-const client = () => import("../sync/index.ts");
+const client = () => import("../../sync/index.ts");
 
 async function syncNow(context: Context) {
   await settleWithEdits(context);
@@ -89,7 +89,7 @@ export const disconnect = operation({
     for (const server of [...ended.map((feed) => feed.server), sharedAllWith]) {
       if (server && !inUse.has(server)) saveToken(host, server, undefined);
     }
-    const { editsOn, readReceipts } = await import("../install/receipts.ts");
+    const { editsOn, readReceipts } = await import("../../install/receipts.ts");
     const sharing = editsOn(readReceipts(host)).filter(({ server }) => server);
     return {
       disconnected: ended.length,
@@ -117,7 +117,7 @@ async function members(context: Context, name: string | undefined, change: { gra
     throw new Failure("not_found", "This project is not shared with a server. `ai-memory connect <url>` shares it.");
   }
   if (!feed?.server) {
-    const { changeMembers } = await import("../team/projects.ts");
+    const { changeMembers } = await import("../../team/projects.ts");
     return { project: project.name, members: await changeMembers(context.store, project.id, change) };
   }
   const { ask, linkTo, openOn } = await client();

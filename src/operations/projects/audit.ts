@@ -1,13 +1,13 @@
 // Looks for memory that has reached the wrong project. It reads where things are filed, never what they say.
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { locate } from "../projects/locate.ts";
-import { realPath, within } from "../projects/paths.ts";
-import { findWorkplace } from "../projects/registry.ts";
-import type { Checkout } from "../store/tables.ts";
-import { type Context, requireProject } from "./context.ts";
-import { operation } from "./operation.ts";
-import { refresh } from "./refresh.ts";
+import { locate } from "../../projects/locate.ts";
+import { realPath, within } from "../../projects/paths.ts";
+import { findWorkplace } from "../../projects/registry.ts";
+import type { Checkout } from "../../store/tables.ts";
+import { type Context, requireProject } from "../context.ts";
+import { operation } from "../operation.ts";
+import { refresh } from "../refresh.ts";
 
 export type Finding = { entity_id: string; landed_project: string } & (
   | { check: "session_wrong_bucket"; entity_kind: "session"; expected_project: string | null; cwd: string }

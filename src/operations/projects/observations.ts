@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { clip, oneLine } from "../events/clip.ts";
-import type { Event } from "../events/event.ts";
-import { textOf } from "../events/event-text.ts";
-import { Failure } from "../host/failure.ts";
-import { allEvents } from "../store/events.ts";
-import { findSession } from "../store/sessions.ts";
-import type { Session } from "../store/tables.ts";
-import { type Context, requireProject } from "./context.ts";
-import { operation, scope } from "./operation.ts";
-import { refresh } from "./refresh.ts";
+import { clip, oneLine } from "../../events/clip.ts";
+import type { Event } from "../../events/event.ts";
+import { textOf } from "../../events/event-text.ts";
+import { Failure } from "../../host/failure.ts";
+import { allEvents } from "../../store/events.ts";
+import { findSession } from "../../store/sessions.ts";
+import type { Session } from "../../store/tables.ts";
+import { type Context, requireProject } from "../context.ts";
+import { operation, scope } from "../operation.ts";
+import { refresh } from "../refresh.ts";
 
 const TITLE_MAX_BYTES = 100;
 

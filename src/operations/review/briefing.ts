@@ -1,16 +1,16 @@
 // How a project's memory stands. These only look: none claims a handoff or announces a note.
 import { z } from "zod";
-import { DAY_MS } from "../events/wording.ts";
-import { situationIn } from "../handoff/deliver.ts";
-import { notesOf } from "../notes/notes.ts";
-import type { PageRow } from "../store/page-tables.ts";
-import { isUnexpired, recentPages } from "../store/pages.ts";
-import type { Store } from "../store/store.ts";
-import { crossLinksOf } from "../wiki/cross-links.ts";
-import { syncWiki } from "../wiki/mirror.ts";
-import { type Context, currentWorkplace, findProject } from "./context.ts";
-import { operation, scope } from "./operation.ts";
-import { settle } from "./settle.ts";
+import { DAY_MS } from "../../events/wording.ts";
+import { situationIn } from "../../handoff/deliver.ts";
+import { notesOf } from "../../notes/notes.ts";
+import type { PageRow } from "../../store/page-tables.ts";
+import { isUnexpired, recentPages } from "../../store/pages.ts";
+import type { Store } from "../../store/store.ts";
+import { crossLinksOf } from "../../wiki/cross-links.ts";
+import { syncWiki } from "../../wiki/mirror.ts";
+import { type Context, currentWorkplace, findProject } from "../context.ts";
+import { operation, scope } from "../operation.ts";
+import { settle } from "../settle.ts";
 
 const LISTED_MAX = 50;
 

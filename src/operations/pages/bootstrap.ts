@@ -1,17 +1,17 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { gateAt } from "../gate/gate.ts";
-import { Failure } from "../host/failure.ts";
-import type { Account } from "../models/wiki.ts";
-import { pageAt, pageKey } from "../store/pages.ts";
-import type { Store } from "../store/store.ts";
-import { describeSurvey, survey } from "../wiki/bootstrap.ts";
-import { mirrorPages, syncWiki } from "../wiki/mirror.ts";
-import { savePage } from "../wiki/record.ts";
-import { ensureProject } from "./context.ts";
-import { withModel } from "./models/optional.ts";
-import { operation, scope } from "./operation.ts";
+import { gateAt } from "../../gate/gate.ts";
+import { Failure } from "../../host/failure.ts";
+import type { Account } from "../../models/wiki.ts";
+import { pageAt, pageKey } from "../../store/pages.ts";
+import type { Store } from "../../store/store.ts";
+import { describeSurvey, survey } from "../../wiki/bootstrap.ts";
+import { mirrorPages, syncWiki } from "../../wiki/mirror.ts";
+import { savePage } from "../../wiki/record.ts";
+import { ensureProject } from "../context.ts";
+import { withModel } from "../models/optional.ts";
+import { operation, scope } from "../operation.ts";
 
 const PATH = "bootstrap.md";
 

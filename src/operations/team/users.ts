@@ -1,8 +1,8 @@
 // Run where the server's store is. They are not offered over HTTP, so no token can make another.
 import { z } from "zod";
-import { hashOf, newToken } from "../team/tokens.ts";
-import { createUser, updateUser } from "../team/users.ts";
-import { operation } from "./operation.ts";
+import { hashOf, newToken } from "../../team/tokens.ts";
+import { createUser, updateUser } from "../../team/users.ts";
+import { operation } from "../operation.ts";
 
 const input = z.object({ name: z.string().describe("The user's name") });
 

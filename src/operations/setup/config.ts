@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { loadConfig, SETTINGS, type SettingKey, settingFrom, variableOf } from "../host/config.ts";
-import { withSetting } from "../host/config-edit.ts";
-import { dataPath, refuseForeignDataDir } from "../host/data-dir.ts";
-import { Failure, messageOf } from "../host/failure.ts";
-import type { Host } from "../host/host.ts";
-import { plainKey, readToml } from "../host/toml.ts";
-import { changeFile } from "../install/change-file.ts";
-import { hostOperation } from "./operation.ts";
+import { loadConfig, SETTINGS, type SettingKey, settingFrom, variableOf } from "../../host/config.ts";
+import { withSetting } from "../../host/config-edit.ts";
+import { dataPath, refuseForeignDataDir } from "../../host/data-dir.ts";
+import { Failure, messageOf } from "../../host/failure.ts";
+import type { Host } from "../../host/host.ts";
+import { plainKey, readToml } from "../../host/toml.ts";
+import { changeFile } from "../../install/change-file.ts";
+import { hostOperation } from "../operation.ts";
 
 const KEYS = Object.keys(SETTINGS) as SettingKey[];
 

@@ -2,17 +2,17 @@
 // A model, if there is one, adds a section of its own.
 
 import { z } from "zod";
-import { oneLine } from "../events/clip.ts";
-import { ago, DAY_MS, HOUR_MS, plural } from "../events/wording.ts";
-import { searchEvents } from "../search/events.ts";
-import { searchPages } from "../search/pages.ts";
-import { parseQuery } from "../search/query.ts";
-import { GLOBAL } from "../store/page-tables.ts";
-import { recentPages } from "../store/pages.ts";
-import type { Store } from "../store/store.ts";
+import { oneLine } from "../../events/clip.ts";
+import { ago, DAY_MS, HOUR_MS, plural } from "../../events/wording.ts";
+import { searchEvents } from "../../search/events.ts";
+import { searchPages } from "../../search/pages.ts";
+import { parseQuery } from "../../search/query.ts";
+import { GLOBAL } from "../../store/page-tables.ts";
+import { recentPages } from "../../store/pages.ts";
+import type { Store } from "../../store/store.ts";
+import { withModel } from "../models/optional.ts";
+import { operation } from "../operation.ts";
 import { briefing, briefingOf, settledProjectId } from "./briefing.ts";
-import { withModel } from "./models/optional.ts";
-import { operation } from "./operation.ts";
 
 /** The longer nobody has worked here, the more there is to be reminded of. */
 const GAPS = [

@@ -1,19 +1,19 @@
 // Brings over the data of the Rust ai-memory, whose directory is only read. Doing it again adds only what is new.
 import { join } from "node:path";
-import { agentNamed } from "../agents/table.ts";
-import { idOf, randomId } from "../events/ids.ts";
-import { type Gate, gateAt } from "../gate/gate.ts";
-import { claim } from "../handoff/claims.ts";
-import { markAllBehind } from "../handoff/windows.ts";
-import { type Original, openOriginal, type Row } from "../original/database.ts";
-import { importPages, pageFilesIn } from "../original/pages.ts";
-import { handedOver, importSession, observed } from "../original/sessions.ts";
-import { registerWorkplace } from "../projects/registry.ts";
-import { GLOBAL } from "../store/page-tables.ts";
-import { sessionById } from "../store/sessions.ts";
-import type { Context } from "./context.ts";
-import { refresh } from "./refresh.ts";
-import { settle } from "./settle.ts";
+import { agentNamed } from "../../agents/table.ts";
+import { idOf, randomId } from "../../events/ids.ts";
+import { type Gate, gateAt } from "../../gate/gate.ts";
+import { claim } from "../../handoff/claims.ts";
+import { markAllBehind } from "../../handoff/windows.ts";
+import { type Original, openOriginal, type Row } from "../../original/database.ts";
+import { importPages, pageFilesIn } from "../../original/pages.ts";
+import { handedOver, importSession, observed } from "../../original/sessions.ts";
+import { registerWorkplace } from "../../projects/registry.ts";
+import { GLOBAL } from "../../store/page-tables.ts";
+import { sessionById } from "../../store/sessions.ts";
+import type { Context } from "../context.ts";
+import { refresh } from "../refresh.ts";
+import { settle } from "../settle.ts";
 
 export interface BroughtOver {
   sessions: number;

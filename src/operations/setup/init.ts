@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { SETTINGS, variableOf } from "../host/config.ts";
-import { dataPath } from "../host/data-dir.ts";
-import { backUp } from "../install/user-file.ts";
-import { openSqlite } from "../store/sqlite.ts";
-import { hostOperation } from "./operation.ts";
+import { SETTINGS, variableOf } from "../../host/config.ts";
+import { dataPath } from "../../host/data-dir.ts";
+import { backUp } from "../../install/user-file.ts";
+import { openSqlite } from "../../store/sqlite.ts";
+import { hostOperation } from "../operation.ts";
 
 /** Commented out, so that a later version's defaults still apply. */
 const configTemplate = (): string =>
