@@ -261,3 +261,16 @@ test("a to-do list that later work left untouched is not what comes next", () =>
     "Port the lexer",
   );
 });
+
+test("rules that the user gave before the edits are rules, and not the task", () => {
+  const brief = briefOf([
+    user("Add tokens."),
+    agent("Which Node?"),
+    user("Auth is Cognito. Don't add a provider."),
+    edit("a.ts"),
+    agent("Added."),
+    user("Now revoke them."),
+  ]);
+  expect(section(brief, "The user said")).toContain("Don't add a provider.");
+  expect(section(brief, "Goal")).not.toContain("provider");
+});

@@ -1,9 +1,11 @@
 // The requests that say what a thread is for: the first, the one behind most of the work, and the latest.
 import { byteLength, clip } from "../events/clip.ts";
+import { lastingStatements } from "./lasting.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { joinSentences } from "./sentences.ts";
 import { statementsOf } from "./statements.ts";
 import { changedFiles, type Request, type Turn } from "./turns.ts";
+import { says } from "./words.ts";
 
 const GOAL_MAX_BYTES = 520;
 export const THOUGHT_MAX_BYTES = 600;
@@ -56,10 +58,16 @@ export function quoted({ request, events: [next] }: Turn): string {
   return `${words && `"${words}"`}${contextOf(request)}`.trim();
 }
 
+/** "Never use Redis. Auth is Cognito." bounds the work and asks for none. */
+const onlyBounds = ({ thoughts }: Request): boolean =>
+  thoughts.every((thought) => says("firm", thought) || lastingStatements(thought).length > 0) &&
+  !says("request", thoughts.join(" "));
+
 const statesTask = ({ request }: Turn): boolean =>
   Boolean(
     request?.isSubstantive &&
       request.thoughts.length > 0 &&
+      !onlyBounds(request) &&
       (!request.inReplyTo || byteLength(request.thoughts.join("")) > ASSENT_MAX_BYTES),
   );
 
