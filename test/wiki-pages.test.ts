@@ -7,6 +7,24 @@ import { connect } from "./support/mcp.ts";
 import { WikiWorld } from "./support/wiki.ts";
 
 describe("writing and reading", () => {
+  test("a page's path can be given without --path, but not both ways", () => {
+    const world = new WikiWorld();
+    world.ok(["write-page", "notes/a.md"], { input: "Emus." });
+    expect(world.run(["delete-page", "notes/a.md", "--path", "b.md"]).stderr).toContain("given twice");
+    expect(world.json(["feedback", "notes/a.md", "--signal", "helpful"]).path).toBe("notes/a.md");
+    expect(world.json(["delete-page", "notes/a.md"]).deleted).toBe(true);
+    world.ok(["restore-page", "notes/a.md"]);
+    expect(world.page("notes/a.md").body).toBe("Emus.");
+  });
+
+  test("a rule that was edited by hand is in the printed brief as it now stands", () => {
+    const world = new WikiWorld();
+    world.session().prompt("Add refresh tokens to the login API.");
+    world.writePage("_rules/deploy.md", "Deploy on Fridays.", "--pinned");
+    world.save("_rules/deploy.md", world.text("_rules/deploy.md").replace("on Fridays", "on Mondays only"));
+    expect(world.ok(["handoff"])).toContain("Deploy on Mondays only");
+  });
+
   test("a page is a Markdown file, and comes back by path or by its words", () => {
     const world = new WikiWorld();
     const { page_id } = world.writePage("決定/認証", "# 認証の方針\n\nCognito を使う。", "-t", "auth", "--tag", "aws");

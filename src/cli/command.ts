@@ -10,10 +10,10 @@ import { inStep } from "../operations/in-step.ts";
 import { type HostOperation, type Operation, parseInput } from "../operations/operation.ts";
 
 export interface Front<Input extends z.ZodObject, Result> {
-  /** Default: the operation's name. */
-  name?: string;
   /** Inputs that are given by position. */
   positional?: (keyof z.input<Input> & string)[];
+  /** An input that is given either by its flag or as the only argument. */
+  eitherWay?: keyof z.input<Input> & string;
   /** One-letter forms of flags. */
   short?: Partial<Record<keyof z.input<Input>, string>>;
   /** Flags that are not named after their input. */
@@ -91,24 +91,16 @@ function optionFor(key: string, schema: z.ZodType, short: string | undefined): O
 export function addCommand<Input extends z.ZodObject, Result>(
   parent: Command,
   operation: Operation<Input, Result> | HostOperation<Input, Result>,
-  {
-    name = operation.name,
-    positional = [],
-    short = {},
-    spelled = {},
-    piped,
-    show,
-    failed,
-    followUp,
-  }: Front<Input, Result>,
+  { positional = [], eitherWay, short = {}, spelled = {}, piped, show, failed, followUp }: Front<Input, Result>,
 ): Command {
-  const command = parent.command(name).description(operation.description);
+  const command = parent.command(operation.name).description(operation.description);
   const shape: Record<string, z.ZodType> = operation.input.shape;
   for (const key of positional) {
     const schema = shape[key] as z.ZodType;
     const label = typeOf(schema) === "array" ? `${key}...` : key;
     command.argument(schema.safeParse(undefined).success ? `[${label}]` : `<${label}>`, schema.description);
   }
+  if (eitherWay) command.argument(`[${eitherWay}]`, `The same as --${eitherWay}`);
   const options = Object.entries(shape)
     .filter(([key]) => !positional.includes(key as never))
     .map(([key, schema]) => ({
@@ -117,7 +109,7 @@ export function addCommand<Input extends z.ZodObject, Result>(
     }));
   for (const { option } of options) command.addOption(option);
   // Scripts written for the Rust ai-memory pass this. There is only one.
-  if ("run" in operation && !("workspace" in shape)) command.addOption(new Option("--workspace <name>").hideHelp());
+  if ("run" in operation) command.addOption(new Option("--workspace <name>").hideHelp());
 
   return command.option("--json", "Print the result as JSON").action(async () => {
     const given = command.optsWithGlobals();
@@ -125,6 +117,11 @@ export function addCommand<Input extends z.ZodObject, Result>(
       ...Object.fromEntries(options.map(({ key, option }) => [key, given[option.attributeName()]])),
       ...Object.fromEntries(positional.map((key, index) => [key, command.processedArgs[index]])),
     };
+    if (eitherWay && command.args.length > 0) {
+      if (raw[eitherWay] !== undefined)
+        throw new Failure("invalid", `The ${eitherWay} is given twice, once with --${eitherWay}.`);
+      raw[eitherWay] = command.args[0];
+    }
     if (piped && (raw[piped] === "-" || (raw[piped] === undefined && !process.stdin.isTTY))) {
       raw[piped] = (await Bun.stdin.text()) || undefined;
     }

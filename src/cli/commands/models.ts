@@ -47,6 +47,6 @@ export function addModelCommands(program: Command): void {
     show: ({ path, dry_run, body, written_by, warnings }) =>
       dry_run
         ? body
-        : [`Wrote ${path} by ${written_by}. \`ai-memory read-page --path ${path}\` shows it.`, ...warnings].join("\n"),
+        : [`Wrote ${path} by ${written_by}. \`ai-memory read-page ${path}\` shows it.`, ...warnings].join("\n"),
   });
 }

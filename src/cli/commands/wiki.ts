@@ -36,6 +36,7 @@ export function addWikiCommands(program: Command): void {
   });
 
   addCommand(program, writePage, {
+    eitherWay: "path",
     short: { tags: "t" },
     spelled: { tags: "tag" },
     piped: "body",
@@ -44,6 +45,7 @@ export function addWikiCommands(program: Command): void {
   });
 
   addCommand(program, deletePage, {
+    eitherWay: "path",
     show: ({ path, deleted }) =>
       deleted
         ? `Deleted ${path}. \`ai-memory restore-page\` brings it back.`
@@ -52,6 +54,7 @@ export function addWikiCommands(program: Command): void {
   });
 
   addCommand(program, restorePage, {
+    eitherWay: "path",
     show: ({ path, restored_from }) => `Restored ${path} from ${shortId(restored_from)}.`,
   });
 
@@ -70,6 +73,7 @@ export function addWikiCommands(program: Command): void {
   });
 
   addCommand(program, giveFeedback, {
+    eitherWay: "path",
     show: ({ path, signal, routed_to_lint }) =>
       `Marked ${path} as ${signal.replace("_", " ")}.${routed_to_lint ? " `ai-memory lint` lists it until it changes." : ""}`,
   });

@@ -6,7 +6,6 @@ import { findWorkplace, type Workplace } from "../../projects/registry.ts";
 import type { Store } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { isOpenTo } from "../../team/rights.ts";
-import { takeInRules } from "../../wiki/mirror.ts";
 import { type Context, requireProject } from "../context.ts";
 import { surroundings } from "../handoff/threads.ts";
 import { operation, scope } from "../operation.ts";
@@ -73,7 +72,6 @@ export const previewStart = operation({
   async run(context, { worktree: wanted, project }) {
     await settle(context);
     const { id } = await requireProject(context, project);
-    await takeInRules(context, id);
     const latest = await worktreesOf(context.store, id);
     const chosen = latest.find(({ worktree }) => worktree === wanted) ?? latest[0];
     const here = chosen && (await workplaceOf(context, chosen));

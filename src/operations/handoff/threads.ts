@@ -15,6 +15,7 @@ import { readWorkingTree } from "../../projects/working-tree.ts";
 import { feedOf } from "../../store/changes.ts";
 import { findSession } from "../../store/sessions.ts";
 import { mayTakeUp } from "../../team/rights.ts";
+import { takeInRules } from "../../wiki/mirror.ts";
 import { type Context, currentWorkplace, requireProject } from "../context.ts";
 import { discoverHere, readAll } from "../import/transcripts.ts";
 import { operation, scope } from "../operation.ts";
@@ -25,6 +26,7 @@ export async function surroundings(
   projectId: string,
   here?: Workplace,
 ): Promise<Surroundings> {
+  await takeInRules({ host, store }, projectId);
   return {
     notes: await standingLines(store, projectId, await notesOf(store, projectId)),
     tree: async () => here && readWorkingTree(host, here.place),
