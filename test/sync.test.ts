@@ -359,10 +359,27 @@ describe("a server that is not what it was", () => {
     lost.admin("user", "expire", "ann");
     desk.ok(["notes"]);
     expect(readFileSync(join(desk.dataDir, "problems.log"), "utf8")).toContain("does not accept the token");
+    expect(desk.json(["status"]).problems).toHaveLength(1);
     await lost.stop();
     await using server = await serve({ port: lost.port });
     desk.ok(["connect", server.url], { input: server.user("ann").token });
     expect(server.world.sql("select text, author from notes")).toEqual([{ text: "Auth is Cognito", author: "@ann" }]);
+    expect(desk.json(["status"]).problems).toEqual([]);
+    server.admin("user", "expire", "ann");
+    expect(desk.json(["status"]).problems).toMatchObject([{ count: 1 }]);
+  });
+
+  test("connect in the home directory keeps the token, and shares that directory only when it is named", async () => {
+    await using server = await serve();
+    const desk = machine(server.url);
+    const atHome = { cwd: desk.home, input: server.user("ann").token };
+    desk.ok(["remember", "My bank is Emu Savings"], atHome);
+    expect(desk.ok(["connect", server.url], atHome)).toContain("in a project");
+    expect(server.world.sql("select * from projects")).toEqual([]);
+    expect(desk.json(["connect", server.url]).projects).toMatchObject([{ project: "project" }]);
+    expect(server.world.sql("select * from notes")).toEqual([]);
+    desk.ok(["connect", server.url, "--project", desk.json(["status"], atHome).project], atHome);
+    expect(server.world.sql("select * from notes")).toHaveLength(1);
   });
 
   test("connect takes the browser's address and a token as it was pasted, and grant asks for it first", async () => {

@@ -10,6 +10,8 @@ import type { Host } from "./host.ts";
 const LOG_MAX_BYTES = 256 * 1024;
 const MESSAGE_MAX_BYTES = 500;
 const RECENT_MS = 7 * DAY_MS;
+/** Begins a line that withdraws earlier ones. The log is only appended to, so no other process's line is lost. */
+const RESOLVED = "Resolved: ";
 
 export interface Problem {
   at: number;
@@ -39,9 +41,17 @@ export function recentProblems(host: Host, since = Date.now() - RECENT_MS): Prob
   for (const line of existsSync(log) ? readFileSync(log, "utf8").split("\n") : []) {
     const space = line.indexOf(" ");
     const [at, message] = [Date.parse(line.slice(0, space)), line.slice(space + 1)];
-    if (at > since) problems.set(message, { at, message, count: (problems.get(message)?.count ?? 0) + 1 });
+    if (message.startsWith(RESOLVED)) {
+      const opening = message.slice(RESOLVED.length);
+      for (const earlier of problems.keys()) if (earlier.startsWith(opening)) problems.delete(earlier);
+    } else if (at > since) problems.set(message, { at, message, count: (problems.get(message)?.count ?? 0) + 1 });
   }
   return [...problems.values()].sort((a, b) => b.at - a.at);
+}
+
+/** Stops listing the problems so far that begin with these words. */
+export function resolveProblems(host: Host, opening: string): void {
+  if (recentProblems(host).some(({ message }) => message.startsWith(opening))) logProblem(host, RESOLVED + opening);
 }
 
 /** The problems that the user has not been told about. They count as told from now on. */

@@ -1,13 +1,12 @@
 // One client, one process. The project is the directory that the client started us in.
 import { statSync } from "node:fs";
-import { dirname } from "node:path";
 import { PassThrough } from "node:stream";
 import type { Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { loadConfig } from "../host/config.ts";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
-import { realPath } from "../projects/paths.ts";
+import { isHomeOrRoot, realPath } from "../projects/paths.ts";
 import type { Store } from "../store/store.ts";
 import { createMcpServer, type Lender } from "./server.ts";
 
@@ -49,8 +48,7 @@ function lender(host: Host, directory: () => Promise<string>): Lender {
 
 /** Editors start their servers in the home or the root directory, and name the open folder only when asked. */
 async function clientDirectory(host: Host, server: Server): Promise<string> {
-  const isNowhere = host.cwd === realPath(host.home) || host.cwd === dirname(host.cwd);
-  if (!isNowhere || !server.getClientCapabilities()?.roots) return host.cwd;
+  if (!isHomeOrRoot(host.cwd, host.home) || !server.getClientCapabilities()?.roots) return host.cwd;
   const listed = await server.listRoots(undefined, { timeout: ROOTS_WAIT_MS }).catch(() => undefined);
   const uri = listed?.roots[0]?.uri;
   return uri ? realPath(Bun.fileURLToPath(uri)) : host.cwd;

@@ -25,3 +25,7 @@ export function realPath(path: string): string {
     return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path));
   }
 }
+
+/** Where a program finds itself when nobody chose a directory for it. */
+export const isHomeOrRoot = (directory: string, home: string): boolean =>
+  realPath(directory) === realPath(home) || directory === dirname(directory);

@@ -10,7 +10,7 @@ import { doChores } from "../store/chores.ts";
 import type { Machine } from "./exchange.ts";
 import { ask, Offline } from "./link.ts";
 import type { RecordOf } from "./records.ts";
-import { linkTo, type ProjectOf, syncAll } from "./run.ts";
+import { linkTo, type ProjectOf, SYNC_FAILED, syncAll } from "./run.ts";
 
 /** What was pulled just in time is of no use until it is digested. */
 const DIGEST_GRACE_MS = 200;
@@ -23,7 +23,7 @@ export async function syncQuietly(machine: Machine, deadline: number, only?: Pro
     (error: unknown) => [error],
   );
   for (const message of new Set(failures.filter((failure) => !(failure instanceof Offline)).map(messageOf))) {
-    logProblem(host, `Sync failed. ${message}`);
+    logProblem(host, `${SYNC_FAILED} ${message}`);
   }
   await doChores(store, "digest", digestSession, () => performance.now() > deadline + DIGEST_GRACE_MS);
   if (performance.now() > deadline) foldInBackground(host);

@@ -2,6 +2,7 @@
 
 import { Failure } from "../host/failure.ts";
 import { fields, text } from "../host/fields.ts";
+import { resolveProblems } from "../host/problems.ts";
 import { share, sharedFeeds, startOver, unshare } from "../refiling/share.ts";
 import { SHARE_ALL, waitingIn } from "../store/changes.ts";
 import { metaValue } from "../store/meta.ts";
@@ -10,6 +11,9 @@ import type { Feed } from "../store/team-tables.ts";
 import { tokenFor } from "./credentials.ts";
 import { exchange, type Machine, type Traffic } from "./exchange.ts";
 import { ask, type Link, Offline } from "./link.ts";
+
+/** Opens the logged problems that a later sync of every project puts right. */
+export const SYNC_FAILED = "Sync failed.";
 
 interface Outcome extends Traffic {
   project: string;
@@ -77,7 +81,8 @@ export async function syncAll(machine: Machine, deadline: number, only?: Project
   const { store } = machine;
   await shareNewProjects(store);
   const chosen = await only?.();
-  const feeds = (await sharedFeeds(store).execute()).filter(({ project_id }) => !only || project_id === chosen);
+  const shared = await sharedFeeds(store).execute();
+  const feeds = shared.filter(({ project_id }) => !only || project_id === chosen);
   const names = new Map(
     (await store.db.selectFrom("projects").selectAll().execute()).map(({ id, name }) => [id, name]),
   );
@@ -101,5 +106,7 @@ export async function syncAll(machine: Machine, deadline: number, only?: Project
       outcomes.push({ ...outcome, waiting: await waitingIn(store, feed.project_id) });
     }
   }
+  if (feeds.length === shared.length && !outcomes.some(({ failure }) => failure))
+    resolveProblems(machine.host, SYNC_FAILED);
   return outcomes;
 }

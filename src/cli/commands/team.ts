@@ -22,7 +22,7 @@ const standing = ({ projects }: Synced): string =>
         .join(", "),
       error ?? "",
     ]),
-  ) || "No project is shared. `ai-memory connect <url>` shares this one.";
+  ) || "No project is shared. Run `ai-memory connect <url>` in a project, or with --all.";
 
 const failed = ({ projects }: Synced): boolean => projects.some(({ error, waiting }) => error !== null || waiting > 0);
 

@@ -1,12 +1,15 @@
 // A client's dealings with its team server.
+
 import { z } from "zod";
 import { Failure } from "../../host/failure.ts";
 import { list, text } from "../../host/fields.ts";
 import { requireServerAddress } from "../../host/server-address.ts";
+import { isHomeOrRoot } from "../../projects/paths.ts";
 import { sharingKey } from "../../projects/sharing-key.ts";
 import { feedOf, SHARE_ALL, waitingIn } from "../../store/changes.ts";
 import { metaValue, setMeta } from "../../store/meta.ts";
 import { write } from "../../store/store.ts";
+import type { Link } from "../../sync/link.ts";
 import { type Context, ensureProject, requireProject } from "../context.ts";
 import { operation, scope } from "../operation.ts";
 import { settle, settleWithEdits } from "../settle.ts";
@@ -18,6 +21,23 @@ async function syncNow(context: Context) {
   const outcomes = await (await client()).syncAll(context, Infinity);
   await settle(context);
   return outcomes.map(({ failure, ...outcome }) => ({ ...outcome, error: failure?.message ?? null }));
+}
+
+async function shareWith(context: Context, link: Link, name?: string, as?: string): Promise<void> {
+  const { store } = context;
+  const { server } = link;
+  const { openOn, share } = await client();
+  const project = await ensureProject(context, name);
+  const feed = await feedOf(store, project.id);
+  // It is already shared, or `share` refuses: either way, the server is not to make a project for it.
+  const isDecided = feed && (feed.server !== server || as === undefined);
+  const wanted = { key: await sharingKey(store, project.id), name: project.name, as };
+  const remoteId = isDecided ? null : await openOn(link, wanted);
+  if (remoteId && feed?.remote_id && remoteId !== feed.remote_id) {
+    const way = "What it has sent stays in that one. Run `ai-memory disconnect` first.";
+    throw new Failure("conflict", `This project is already another of the server's projects. ${way}`);
+  }
+  await share(store, project.id, server, remoteId);
 }
 
 export const connect = operation({
@@ -32,9 +52,10 @@ export const connect = operation({
   syncsItself: true,
   async run(context, { url, all, as, project: name }) {
     const { host, store } = context;
-    const { hello, openOn, savedToken, saveToken, share, tokenIn } = await client();
+    const { hello, savedToken, saveToken, tokenIn } = await client();
     const server = requireServerAddress(url);
-    if (all && (as ?? name) !== undefined) throw new Failure("invalid", "--all cannot go with --as or --project.");
+    const isNamed = (as ?? name) !== undefined;
+    if (all && isNamed) throw new Failure("invalid", "--all cannot go with --as or --project.");
     const saved = savedToken(host, server);
     const given = host.env.AI_MEMORY_AUTH_TOKEN?.trim() || (await context.askSecret?.(`Token for ${server}`, saved));
     const token = given ? tokenIn(given) : saved;
@@ -45,19 +66,7 @@ export const connect = operation({
 
     await settle(context);
     if (all) await setMeta(store, SHARE_ALL, server);
-    else {
-      const project = await ensureProject(context, name);
-      const feed = await feedOf(store, project.id);
-      // It is already shared, or `share` refuses: either way, the server is not to make a project for it.
-      const isDecided = feed && (feed.server !== server || as === undefined);
-      const wanted = { key: await sharingKey(store, project.id), name: project.name, as };
-      const remoteId = isDecided ? null : await openOn(link, wanted);
-      if (remoteId && feed?.remote_id && remoteId !== feed.remote_id) {
-        const way = "What it has sent stays in that one. Run `ai-memory disconnect` first.";
-        throw new Failure("conflict", `This project is already another of the server's projects. ${way}`);
-      }
-      await share(store, project.id, server, remoteId);
-    }
+    else if (isNamed || !isHomeOrRoot(host.cwd, host.home)) await shareWith(context, link, name, as);
     return { server, user, projects: (await syncNow(context)).filter((outcome) => outcome.server === server) };
   },
 });
