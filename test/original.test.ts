@@ -56,7 +56,7 @@ test("pages, sessions and open handoffs come over once, redacted, and the source
   const bringOver = () => world.json(["import", "--from-ai-memory", source.folder]);
   expect(bringOver()).toEqual({ sessions: 2, handoffs: 1, pages: 4, unreadable: [] });
   const { counts } = world.json(["status"]);
-  bringOver();
+  expect(bringOver()).toEqual({ sessions: 0, handoffs: 0, pages: 0, unreadable: [] });
   expect(world.json(["status"]).counts).toEqual(counts);
   expect(contentsOf(source.folder)).toEqual(before);
 

@@ -2,6 +2,7 @@ import { idOf } from "../events/ids.ts";
 import { admitVersion } from "../gate/store-gate.ts";
 import { messageOf } from "../host/failure.ts";
 import type { Place } from "../projects/locate.ts";
+import { versionById } from "../store/pages.ts";
 import type { Store } from "../store/store.ts";
 import { fieldOf, stored } from "../wiki/content.ts";
 import { listFiles, readFile } from "../wiki/files.ts";
@@ -49,7 +50,7 @@ export async function importPages(
         },
         place,
       );
-      if (!version) continue;
+      if (!version || (await versionById(store, version.id))) continue;
       await addVersion(store, { ...version, at: Math.min(modifiedAt, Date.now()) });
       result.pages++;
     } catch (error) {

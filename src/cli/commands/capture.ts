@@ -10,6 +10,7 @@ import { addCommand, hostOf, withContext } from "../command.ts";
 export function importSummary(result: Imported | BroughtOver): string {
   if ("pages" in result) {
     const { sessions, handoffs, pages } = result;
+    if (sessions + handoffs + pages === 0) return "There is nothing new to bring over.";
     return `Brought over ${plural(pages, "page")}, ${plural(sessions, "session")} and ${plural(handoffs, "open handoff")}.`;
   }
   const { transcripts, events, unreadable, skipped } = result;

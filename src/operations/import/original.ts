@@ -11,10 +11,12 @@ import { handedOver, importSession, observed } from "../../original/sessions.ts"
 import { registerWorkplace } from "../../projects/registry.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import { sessionById } from "../../store/sessions.ts";
+import type { Store } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { refresh } from "../refresh.ts";
 import { settle } from "../settle.ts";
 
+/** What was not here before. A session counts if it gained any event. */
 export interface BroughtOver {
   sessions: number;
   handoffs: number;
@@ -23,6 +25,11 @@ export interface BroughtOver {
 }
 
 type SessionRow = Pick<Row<"sessions">, "id" | "project_id" | "agent_kind" | "cwd">;
+
+async function tally({ db }: Store, sessionId: string): Promise<{ events: number; handoffs: number }> {
+  const events = await db.selectFrom("events").select("kind").where("session_id", "=", sessionId).execute();
+  return { events: events.length, handoffs: events.filter(({ kind }) => kind === "handover").length };
+}
 
 /** The original goes by folder names. Each session is placed by its own directory, so two `api`s come apart again. */
 async function importProject(context: Context, original: Original, project: Row<"projects">, wiki: string) {
@@ -46,13 +53,15 @@ async function importProject(context: Context, original: Original, project: Row<
   for (const session of sessions) {
     const id = idOf(agentNamed(session.agent_kind)?.id ?? "other", session.id);
     const isNew = !(await sessionById(store, id));
+    const before = await tally(store, id);
     const open = own.get(session.id) ?? [];
     const happenings = [...original.observationsOf(session.id).map(observed), ...open.map(handedOver)];
     ids.set(session.id, id);
     if (!(await importSession(context, session.cwd ? await gateAt(host, session.cwd) : home, session, happenings)))
       continue;
-    result.sessions++;
-    result.handoffs += open.length;
+    const after = await tally(store, id);
+    if (after.events > before.events) result.sessions++;
+    result.handoffs += after.handoffs - before.handoffs;
     if (!isNew || open.length > 0) continue;
     // The original has handed it over already.
     await refresh(context);
