@@ -9,7 +9,7 @@ import { markAllBehind } from "../handoff/windows.ts";
 import { dataPath, refuseForeignDataDir } from "../host/data-dir.ts";
 import { Failure } from "../host/failure.ts";
 import { openContext } from "./context.ts";
-import { hostOperation, operation } from "./operation.ts";
+import { flag, hostOperation, operation } from "./operation.ts";
 import { settle, settleWithEdits } from "./settle.ts";
 
 export const backup = operation({
@@ -35,7 +35,7 @@ export const restore = hostOperation({
   description: "Replace the memory with a backup's. What has been deleted since stays deleted",
   input: z.object({
     from: z.string().describe("The archive that `backup` made"),
-    force: z.boolean().default(false).describe("Replace the present store, which is kept in `replaced/`"),
+    force: flag("Replace the present store, which is kept in `replaced/`"),
   }),
   async runOn(host, { from, force }) {
     await refuseForeignDataDir(host);

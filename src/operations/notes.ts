@@ -10,7 +10,7 @@ import { write } from "../store/store.ts";
 import type { Note } from "../store/tables.ts";
 import { writeRulePages } from "../wiki/generate.ts";
 import { ensureProject, findProject } from "./context.ts";
-import { operation, scope } from "./operation.ts";
+import { flag, operation, scope } from "./operation.ts";
 import { forgetText } from "./privacy/delete.ts";
 import { refresh } from "./refresh.ts";
 import { settle } from "./settle.ts";
@@ -31,7 +31,7 @@ export const remember = operation({
   description: "Add a standing note, which every new session receives",
   input: z.object({
     text: z.array(z.string()).min(1).describe("One short statement"),
-    global: z.boolean().default(false).describe("For every project"),
+    global: flag("For every project"),
     ...scope,
   }),
   async run(context, input) {

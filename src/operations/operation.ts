@@ -47,3 +47,5 @@ export function parseInput<Input extends z.ZodObject>(
 
 /** The argument by which most operations can be pointed away from the current directory's project. */
 export const scope = { project: z.string().optional().describe("Default: this directory's") };
+
+export const flag = (description: string) => z.boolean().default(false).describe(description);

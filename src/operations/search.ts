@@ -7,7 +7,7 @@ import { isExpired } from "../store/pages.ts";
 import { syncWiki } from "../wiki/mirror.ts";
 import { type Context, findProject, projectName } from "./context.ts";
 import { withEmbeddings } from "./models/optional.ts";
-import { operation, scope } from "./operation.ts";
+import { flag, operation, scope } from "./operation.ts";
 import { settle } from "./settle.ts";
 
 const HITS_MAX = 100;
@@ -39,9 +39,9 @@ export const search = operation({
       .max(SCOPES_MAX)
       .default([])
       .describe("Search these projects instead"),
-    global: z.boolean().default(false).describe("Search every project"),
-    include_expired: z.boolean().default(false).describe("Include expired pages"),
-    explain: z.boolean().default(false).describe("Show how each score is made up"),
+    global: flag("Search every project"),
+    include_expired: flag("Include expired pages"),
+    explain: flag("Show how each score is made up"),
   }),
   async run(context, input) {
     const { store } = context;

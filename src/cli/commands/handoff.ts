@@ -1,6 +1,4 @@
 import type { Command } from "commander";
-import { clip } from "../../events/clip.ts";
-import { ago } from "../../events/wording.ts";
 import {
   cancelHandoff,
   listHandoffs,
@@ -11,7 +9,7 @@ import {
 import { forget, listNotes, remember } from "../../operations/notes.ts";
 import { isUser } from "../../store/authors.ts";
 import { addCommand, print } from "../command.ts";
-import { columns } from "../format.ts";
+import { columns, glimpse, when } from "../format.ts";
 
 const NO_WORK = "There is no work to hand over in this directory.";
 
@@ -24,12 +22,12 @@ export function addHandoffCommands(program: Command): void {
           id,
           state,
           outcome,
-          ago(Date.parse(worked_at), Date.now()),
+          when(worked_at),
           agents
             .filter((agent, at) => agent !== agents[at - 1])
             .slice(-3)
             .join(" → "),
-          clip(title, 70),
+          glimpse(title),
         ]),
       ) || NO_WORK,
   });

@@ -10,7 +10,7 @@ import {
   installMcp,
   setUp,
 } from "../../operations/setup/install.ts";
-import { disconnect } from "../../operations/setup/uninstall.ts";
+import { uninstallAll } from "../../operations/setup/uninstall.ts";
 import { addCommand, print, withContext } from "../command.ts";
 import { columns } from "../format.ts";
 import { importSummary } from "./capture.ts";
@@ -102,7 +102,7 @@ export function addInstallCommands(program: Command): void {
 
   addRunCommand(program);
 
-  addCommand(program, disconnect, {
+  addCommand(program, uninstallAll, {
     show: ({ applied, changes, data_dir, purged }) =>
       lines(
         ...changes.map((change) => showChange(change, applied)),

@@ -1,18 +1,18 @@
 import type { Command } from "commander";
-import { ago, plural } from "../../events/wording.ts";
+import { plural } from "../../events/wording.ts";
 import type { providerStatus } from "../../operations/models/optional.ts";
 import { embed, llmTest } from "../../operations/models/providers.ts";
 import { bootstrap } from "../../operations/pages/bootstrap.ts";
 import { getConfig, setConfig, unsetConfig } from "../../operations/setup/config.ts";
 import { addCommand, databaseOption } from "../command.ts";
-import { columns } from "../format.ts";
+import { columns, when } from "../format.ts";
 
 export function describeProvider(status: Awaited<ReturnType<typeof providerStatus>>): string {
   if (status.state === "disabled") return "disabled";
   const { state, model, problem, last_call_at: at, tokens_today, daily_tokens, calls_today } = status;
   const spent = [tokens_today, daily_tokens].map((count) => count.toLocaleString("en")).join(" of ");
-  const when = at ? ` (${ago(Date.parse(at), Date.now())})` : "";
-  return `${state}${when}, ${model}, ${spent} tokens today in ${plural(calls_today, "call")}. ${problem ?? ""}`.trim();
+  const lastCall = at ? ` (${when(at)})` : "";
+  return `${state}${lastCall}, ${model}, ${spent} tokens today in ${plural(calls_today, "call")}. ${problem ?? ""}`.trim();
 }
 
 const showSaved = ({ key, value, overridden_by }: Awaited<ReturnType<typeof setConfig.runOn>>): string =>

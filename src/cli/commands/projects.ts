@@ -1,18 +1,14 @@
 import type { Command } from "commander";
-import { clip } from "../../events/clip.ts";
 import { shortId } from "../../events/ids.ts";
-import { ago, plural } from "../../events/wording.ts";
+import { plural } from "../../events/wording.ts";
 import { auditContamination, type Finding } from "../../operations/projects/audit.ts";
 import { readObservations } from "../../operations/projects/observations.ts";
 import { joinProject, listProjects, rename } from "../../operations/projects/projects.ts";
 import { finalizeSession, listSessions, move } from "../../operations/projects/sessions.ts";
 import { addCommand } from "../command.ts";
-import { columns } from "../format.ts";
+import { columns, glimpse, when } from "../format.ts";
 
-const TITLE_SHOWN_BYTES = 70;
 const CONFIRM = "Nothing has changed. Add --confirm to do it.";
-
-const when = (at: string | null): string => (at ? ago(Date.parse(at), Date.now()) : "never");
 
 function explain(finding: Finding): string {
   const project = finding.landed_project;
@@ -59,7 +55,7 @@ export function addProjectCommands(program: Command): void {
               agent,
               when(last_work_at),
               String(files.length),
-              clip(title, TITLE_SHOWN_BYTES),
+              glimpse(title),
             ]),
           ]),
   });
@@ -96,7 +92,7 @@ export function addProjectCommands(program: Command): void {
   addCommand(program, move, {
     positional: ["id"],
     show({ session, from, to, moved, shared_with }) {
-      const what = `${shortId(session.id)} ("${clip(session.title, TITLE_SHOWN_BYTES)}") from ${from} to ${to}.`;
+      const what = `${shortId(session.id)} ("${glimpse(session.title)}") from ${from} to ${to}.`;
       return moved ? `Moved ${what}` : [`Would move ${what}`, ...wouldShare(shared_with), CONFIRM].join("\n");
     },
   });

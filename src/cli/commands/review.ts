@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { clip, oneLine } from "../../events/clip.ts";
 import { shortId } from "../../events/ids.ts";
 import { consolidate } from "../../operations/review/consolidate.ts";
 import { explore } from "../../operations/review/explore.ts";
@@ -12,12 +11,10 @@ import {
   showProposal,
 } from "../../operations/review/pending.ts";
 import { addCommand } from "../command.ts";
-import { columns } from "../format.ts";
-
-const TEXT_SHOWN_BYTES = 70;
+import { columns, glimpse } from "../format.ts";
 
 const table = (proposals: { id: string; path: string; body: string }[]): string =>
-  columns(proposals.map(({ id, path, body }) => [shortId(id), path, clip(oneLine(body), TEXT_SHOWN_BYTES)]));
+  columns(proposals.map(({ id, path, body }) => [shortId(id), path, glimpse(body)]));
 
 const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
 

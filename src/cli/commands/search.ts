@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { z } from "zod";
 import { shortId } from "../../events/ids.ts";
-import { ago } from "../../events/wording.ts";
 import { operation } from "../../operations/operation.ts";
 import { search } from "../../operations/search.ts";
 import { addCommand } from "../command.ts";
+import { when } from "../format.ts";
 
 type Results = Awaited<ReturnType<typeof search.run>>;
 type Hit = Pick<Results["hits"][number], "snippet" | "project_name" | "score_details">;
@@ -35,9 +35,7 @@ function show({ project, hits, global_hits, global_scope_hits = [], raw_hits = [
   const sections = Object.entries({
     Pages: pages(global_hits ?? hits),
     "Global pages": pages(global_scope_hits),
-    Sessions: raw_hits.map((hit) =>
-      entry(hit, [shortId(hit.session_id), hit.agent, hit.kind, ago(Date.parse(hit.created_at), Date.now())]),
-    ),
+    Sessions: raw_hits.map((hit) => entry(hit, [shortId(hit.session_id), hit.agent, hit.kind, when(hit.created_at)])),
   }).flatMap(([heading, entries]) => (entries.length > 0 ? [[heading, ...entries].join("\n")] : []));
   if (sections.length > 0) return sections.join("\n\n");
   if (global_hits) return "Nothing matches in any project.";

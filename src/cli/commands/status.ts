@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { ago, plural } from "../../events/wording.ts";
+import { plural } from "../../events/wording.ts";
 import { status } from "../../operations/status.ts";
 import { addCommand } from "../command.ts";
-import { columns, megabytes } from "../format.ts";
+import { columns, megabytes, when } from "../format.ts";
 import { describeProvider } from "./models.ts";
 
 export function addStatusCommand(program: Command): void {
@@ -45,14 +45,14 @@ export function addStatusCommand(program: Command): void {
         ],
         ...agents.map(({ agent, sessions, last_work_at: at }) => [
           agent,
-          plural(sessions, "session") + (at ? `, last worked ${ago(Date.parse(at), Date.now())}` : ""),
+          plural(sessions, "session") + (at ? `, last worked ${when(at)}` : ""),
         ]),
         ["LLM", describeProvider(providers.llm)],
         ["Embeddings", describeProvider(providers.embedding)],
         ...(ignored_settings.length > 0 ? [["Ignored", `in config.toml: ${ignored_settings.join(", ")}`]] : []),
         ...problems.map(({ at, count, message }) => [
           "Problem",
-          `${message} (${plural(count, "time")}, last ${ago(Date.parse(at), Date.now())})`,
+          `${message} (${plural(count, "time")}, last ${when(at)})`,
         ]),
       ]),
   });

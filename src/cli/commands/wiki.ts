@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { shortId } from "../../events/ids.ts";
-import { ago, plural } from "../../events/wording.ts";
+import { plural } from "../../events/wording.ts";
 import { listCheckpoints, restorePage } from "../../operations/pages/history.ts";
 import { listRecentPages, readPage } from "../../operations/pages/read.ts";
 import { reindex } from "../../operations/pages/reindex.ts";
@@ -9,9 +9,7 @@ import { deletePage, writePage } from "../../operations/pages/write.ts";
 import type { Writer } from "../../store/page-tables.ts";
 import type { Finding } from "../../wiki/lint.ts";
 import { addCommand } from "../command.ts";
-import { columns } from "../format.ts";
-
-const when = (time: string): string => ago(Date.parse(time), Date.now());
+import { columns, when } from "../format.ts";
 
 const who = ({ written_by, author }: { written_by: Writer; author: string }): string =>
   ({ person: author || "a person", agent: "an agent", model: "a model", sweep: "a sweep", extraction: "extraction" })[

@@ -7,7 +7,7 @@ import { messageOf } from "../../host/failure.ts";
 import { currentHost, type Host } from "../../host/host.ts";
 import { openSqlite } from "../../store/sqlite.ts";
 import type { Context } from "../context.ts";
-import { hostOperation } from "../operation.ts";
+import { flag, hostOperation } from "../operation.ts";
 import { refresh } from "../refresh.ts";
 import { checkAgents } from "./agents.ts";
 import { brokenStore, checkExecutable, checkLog, checkSpool, checkStore } from "./data.ts";
@@ -57,8 +57,8 @@ export const doctor = hostOperation({
   name: "doctor",
   description: "Check that every agent is connected and recording, and say how to fix what is not",
   input: z.object({
-    repair: z.boolean().default(false).describe("First set a damaged store aside, and build it again"),
-    clear_log: z.boolean().default(false).describe("First forget the failures that hooks have logged"),
+    repair: flag("First set a damaged store aside, and build it again"),
+    clear_log: flag("First forget the failures that hooks have logged"),
   }),
   async runOn(host, { repair: mayRepair, clear_log }) {
     await refuseForeignDataDir(host);

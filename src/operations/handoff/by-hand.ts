@@ -20,7 +20,7 @@ import type { Store } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { type Context, currentWorkplace, findProject } from "../context.ts";
 import { syncToClaim } from "../in-step.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 import { refresh } from "../refresh.ts";
 import { beginOverHttp, latestWorktree } from "./over-http.ts";
 import { surroundings } from "./threads.ts";
@@ -75,7 +75,7 @@ export const beginHandoff = operation({
     open_questions: items,
     next_steps: items,
     files_touched: items,
-    shared: z.boolean().default(false).describe("For teammates too"),
+    shared: flag("For teammates too"),
     ...place,
   }),
   async run(given, input) {

@@ -8,7 +8,7 @@ import { messageOf } from "../../host/failure.ts";
 import { locate, type Place } from "../../projects/locate.ts";
 import { findWorkplace } from "../../projects/registry.ts";
 import type { Context } from "../context.ts";
-import { operation } from "../operation.ts";
+import { flag, operation } from "../operation.ts";
 import { refresh } from "../refresh.ts";
 import { settle } from "../settle.ts";
 import { type BroughtOver, importOriginal } from "./original.ts";
@@ -57,7 +57,7 @@ export const importTranscripts = operation({
   description: "Read this project's past sessions from the agents' own transcripts",
   input: z.object({
     files: z.array(z.string()).default([]).describe("Read these transcripts instead"),
-    all: z.boolean().default(false).describe("Read every project's"),
+    all: flag("Read every project's"),
     from_ai_memory: z.string().optional().describe("Instead, bring over this data directory of the Rust ai-memory"),
   }),
   async run(context, { files, all, from_ai_memory }): Promise<Imported | BroughtOver> {

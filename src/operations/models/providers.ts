@@ -5,7 +5,7 @@ import { type Config, settingFrom } from "../../host/config.ts";
 import { Failure } from "../../host/failure.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import type { Context } from "../context.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 import { settledProjectId } from "../review/briefing.ts";
 import { settleWithEdits } from "../settle.ts";
 
@@ -62,9 +62,9 @@ export const embed = operation({
   name: "embed",
   description: "Give each page that lacks one a vector, for search by meaning",
   input: z.object({
-    all: z.boolean().default(false).describe("Every project's pages"),
-    force: z.boolean().default(false).describe("Replace the vectors that there are"),
-    dry_run: z.boolean().default(false).describe("Only count the pages"),
+    all: flag("Every project's pages"),
+    force: flag("Replace the vectors that there are"),
+    dry_run: flag("Only count the pages"),
     ...scope,
   }),
   async run(context, { all, force, dry_run, project }) {

@@ -11,11 +11,10 @@ import { mirrorPages, syncWiki } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
 import { ensureProject } from "../context.ts";
 import { withModel } from "../models/optional.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 
 const PATH = "bootstrap.md";
 
-const flag = (description: string) => z.boolean().default(false).describe(description);
 const tokens = (description: string) => z.number().int().min(1000).max(1_000_000).optional().describe(description);
 
 /** Git takes what it cannot read for the present moment, and so finds no commits. */

@@ -14,14 +14,14 @@ import { mirrorPages } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
 import { sweep } from "../../wiki/sweep.ts";
 import { withModel } from "../models/optional.ts";
-import { operation } from "../operation.ts";
+import { flag, operation } from "../operation.ts";
 import { openPages, pageScope, pathInput, requirePage } from "./target.ts";
 
 const REASON_MAX_CHARS = 500;
 const REPORT_MAX_FINDINGS = 500;
 const REPORT_KEPT_MS = 30 * DAY_MS;
 
-const dryRun = z.boolean().default(false).describe("Change nothing");
+const dryRun = flag("Change nothing");
 
 export const giveFeedback = operation({
   name: "feedback",
@@ -80,7 +80,7 @@ async function saveReport(store: Store, projectId: string, all: Finding[]): Prom
 export const lint = operation({
   name: "lint",
   description: "Find conflicts, broken links, duplicates, and pages reported as stale or wrong",
-  input: z.object({ dry_run: dryRun, no_llm: z.boolean().default(false).describe("Ask no model"), ...pageScope }),
+  input: z.object({ dry_run: dryRun, no_llm: flag("Ask no model"), ...pageScope }),
   async run(context, { dry_run, no_llm, ...target }): Promise<{ findings: Finding[]; warnings?: string[] }> {
     const { host, store } = context;
     const projectId = await openPages(context, target);

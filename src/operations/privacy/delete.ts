@@ -16,7 +16,7 @@ import { findSession } from "../../store/sessions.ts";
 import { mirrorOf } from "../../wiki/folders.ts";
 import { type Context, requireProject } from "../context.ts";
 import { sendDeletion } from "../in-step.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 import { settle, settleWithEdits } from "../settle.ts";
 
 export interface Deleted extends Erased {
@@ -56,7 +56,7 @@ export async function forgetText(context: Context, projectId: string | null, tex
   return carryOut(context, [newDeletion(store, await scopeOf(store, projectId), { kind: "text", statement })]);
 }
 
-const confirm = z.boolean().default(false).describe("Delete it. This cannot be undone");
+const confirm = flag("Delete it. This cannot be undone");
 
 /** Someone who means to tidy their own machine must learn first that it is the team's copy too. */
 async function unconfirmed({ store }: Context, projectId: string, what: string): Promise<Failure> {

@@ -6,9 +6,9 @@ import { dataPath } from "../../host/data-dir.ts";
 import { locate } from "../../projects/locate.ts";
 import { write } from "../../store/store.ts";
 import { type Context, findProject } from "../context.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 
-const input = z.object({ ...scope, all: z.boolean().default(false).describe("Every project") });
+const input = z.object({ ...scope, all: flag("Every project") });
 
 export interface Capture {
   /** A project's name or directory, or null for all of them. */

@@ -11,7 +11,7 @@ import { audienceOf, mergeProject, refuseIfShared } from "../../refiling/move.ts
 import { type Store, write } from "../../store/store.ts";
 import { syncWiki } from "../../wiki/mirror.ts";
 import { currentWorkplace, requireProject } from "../context.ts";
-import { operation } from "../operation.ts";
+import { flag, operation } from "../operation.ts";
 import { settle } from "../settle.ts";
 
 /** Where each of a project's checkouts was last seen. */
@@ -92,7 +92,7 @@ export const joinProject = operation({
   description: "Make this directory, with all that it has recorded, part of another project",
   input: z.object({
     name: z.string().optional().describe(`The project; default: the one that ${MARKER_NAME} names`),
-    confirm: z.boolean().default(false).describe("Do it. Without this, only say what would happen"),
+    confirm: flag("Do it. Without this, only say what would happen"),
   }),
   async run(context, { name, confirm }) {
     const { host, store } = context;

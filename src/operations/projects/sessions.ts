@@ -11,7 +11,7 @@ import { write } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { syncWiki } from "../../wiki/mirror.ts";
 import { findProject, projectName, requireProject } from "../context.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 import { refresh } from "../refresh.ts";
 import { settle } from "../settle.ts";
 
@@ -62,8 +62,8 @@ export const finalizeSession = operation({
   input: z.object({
     session_id: z.string().optional().describe("Default: the agent's latest open session"),
     agent: z.string().default("codex").describe("Whose sessions; default: codex"),
-    all: z.boolean().default(false).describe("All of that agent's open sessions"),
-    all_owners: z.boolean().default(false).describe("Other people's too"),
+    all: flag("All of that agent's open sessions"),
+    all_owners: flag("Other people's too"),
     ...scope,
   }),
   async run(context, { session_id, agent, all, all_owners, project: name }) {
@@ -97,8 +97,8 @@ export const move = operation({
     to: z.string().describe("The project that it belongs to"),
     from_project: z.string().optional().describe("Where it is now; default: this directory's project"),
     pages: z.enum(["move", "regenerate"]).default("move").describe("regenerate: leave edited pages where they are"),
-    create: z.boolean().default(false).describe("Create the project if there is none of that name"),
-    confirm: z.boolean().default(false).describe("Do it. Without this, only say what would happen"),
+    create: flag("Create the project if there is none of that name"),
+    confirm: flag("Do it. Without this, only say what would happen"),
   }),
   async run(context, { id, to, from_project, pages, create, confirm }) {
     const { store, host } = context;

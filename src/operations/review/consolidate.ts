@@ -15,7 +15,7 @@ import { mirrorPages } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
 import type { Context } from "../context.ts";
 import { withModel } from "../models/optional.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 import { chosenSession, sessionArgument } from "../projects/observations.ts";
 import { settledProjectId } from "./briefing.ts";
 
@@ -85,8 +85,8 @@ export const consolidate = operation({
   description: "Write a lasting page about a session's whole task",
   input: z.object({
     session_id: sessionArgument,
-    dry_run: z.boolean().default(false).describe("Change nothing"),
-    multi_page: z.boolean().default(false).describe("Also return the task's other pages"),
+    dry_run: flag("Change nothing"),
+    multi_page: flag("Also return the task's other pages"),
     instructions: z.string().max(INSTRUCTIONS_MAX_CHARS).optional().describe("For the model, if one is set up"),
     ...scope,
   }),

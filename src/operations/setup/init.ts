@@ -4,7 +4,7 @@ import { SETTINGS, variableOf } from "../../host/config.ts";
 import { dataPath } from "../../host/data-dir.ts";
 import { backUp } from "../../install/user-file.ts";
 import { openSqlite } from "../../store/sqlite.ts";
-import { hostOperation } from "../operation.ts";
+import { flag, hostOperation } from "../operation.ts";
 
 /** Commented out, so that a later version's defaults still apply. */
 const configTemplate = (): string =>
@@ -17,7 +17,7 @@ const configTemplate = (): string =>
 export const init = hostOperation({
   name: "init",
   description: "Create the data directory and a config.toml that lists every setting (optional)",
-  input: z.object({ force: z.boolean().default(false).describe("Replace config.toml, keeping a backup") }),
+  input: z.object({ force: flag("Replace config.toml, keeping a backup") }),
   async runOn(host, { force }) {
     await (await openSqlite(host)).db.destroy();
     const config = dataPath(host, "config");

@@ -12,7 +12,7 @@ import { install } from "../../install/install.ts";
 import { INSTRUCTIONS } from "../../install/instructions.ts";
 import type { AgentEdit } from "../../install/receipts.ts";
 import { allTargets, editsFor, instructionsIn, SERVER_NAME, type Target, targetNamed } from "../../install/targets.ts";
-import { hostOperation } from "../operation.ts";
+import { flag, hostOperation } from "../operation.ts";
 
 export interface Installation {
   applied: boolean;
@@ -24,7 +24,7 @@ export interface Installation {
   notes: string[];
 }
 
-export const apply = z.boolean().default(false).describe("Make the changes. Without it they are only shown");
+export const apply = flag("Make the changes. Without it they are only shown");
 const configFile = z.string().min(1).optional().describe("Edit this file instead of the agent's user-wide one");
 
 async function connect(host: Host, targets: Target[], edits: AgentEdit[], applied: boolean): Promise<Installation> {
@@ -131,7 +131,7 @@ export const installInstructions = hostOperation({
       .min(1)
       .optional()
       .describe("Write to this file, such as a project's AGENTS.md, instead of the user-wide ones"),
-    print: z.boolean().default(false).describe("Only print the passage, to paste where you like"),
+    print: flag("Only print the passage, to paste where you like"),
     apply,
   }),
   async runOn(host, { agent, target, print, apply }): Promise<Installation> {

@@ -6,10 +6,10 @@ import { purgeData } from "../../install/purge.ts";
 import { type AgentEdit, PARTS } from "../../install/receipts.ts";
 import { allTargets, editsFor, targetNamed } from "../../install/targets.ts";
 import { uninstall } from "../../install/uninstall.ts";
-import { hostOperation } from "../operation.ts";
+import { flag, hostOperation } from "../operation.ts";
 import { apply } from "./install.ts";
 
-export const disconnect = hostOperation({
+export const uninstallAll = hostOperation({
   name: "uninstall",
   description: "Take back all that was installed. The memory is kept",
   input: z.object({
@@ -18,7 +18,7 @@ export const disconnect = hostOperation({
       .enum(PARTS)
       .optional()
       .describe(`Only one part: ${PARTS.join(", ")}`),
-    purge_data: z.boolean().default(false).describe("Delete the memory too, for good"),
+    purge_data: flag("Delete the memory too, for good"),
     apply,
   }),
   async runOn(host, { agent, only, purge_data, apply }) {

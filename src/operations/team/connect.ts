@@ -11,7 +11,7 @@ import { metaValue, setMeta } from "../../store/meta.ts";
 import { write } from "../../store/store.ts";
 import type { Link } from "../../sync/link.ts";
 import { type Context, ensureProject, requireProject } from "../context.ts";
-import { operation, scope } from "../operation.ts";
+import { flag, operation, scope } from "../operation.ts";
 import { settle, settleWithEdits } from "../settle.ts";
 
 const client = () => import("../../sync/index.ts");
@@ -45,7 +45,7 @@ export const connect = operation({
   description: "Share this project with a team server. The token is asked for, or is AI_MEMORY_AUTH_TOKEN",
   input: z.object({
     url: z.string().describe("The server's address"),
-    all: z.boolean().default(false).describe("Share every project, and each new one"),
+    all: flag("Share every project, and each new one"),
     as: z.string().optional().describe("Join this project on the server; default: the one with the same git remote"),
     ...scope,
   }),
@@ -74,7 +74,7 @@ export const connect = operation({
 export const disconnect = operation({
   name: "disconnect",
   description: "Stop sharing this project. This machine and the server each keep what they have",
-  input: z.object({ all: z.boolean().default(false).describe("Every project"), ...scope }),
+  input: z.object({ all: flag("Every project"), ...scope }),
   syncsItself: true,
   async run(context, { all, project }) {
     const { host, store } = context;
