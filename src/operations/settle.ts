@@ -6,6 +6,7 @@ import { unconfined } from "../store/store.ts";
 import { generatePages } from "../wiki/generate.ts";
 import { mirrorPages, syncWiki } from "../wiki/mirror.ts";
 import type { Context } from "./context.ts";
+import { findProject } from "./context.ts";
 import { refresh } from "./refresh.ts";
 
 /** Folds, and then does everything that a session start does not wait for. */
@@ -24,4 +25,12 @@ export async function settleWithEdits(context: Context): Promise<void> {
   const projects = await context.store.db.selectFrom("projects").select("id").execute();
   await syncWiki(context, [GLOBAL, ...projects.map(({ id }) => id)]);
   await settle(context);
+}
+
+/** The id to look under, with everything brought up to date. Where nothing is recorded yet, one that matches no row. */
+export async function settledProjectId(context: Context, name?: string): Promise<string> {
+  await settle(context);
+  const project = await findProject(context, name);
+  if (project) await syncWiki(context, [project.id]);
+  return project?.id ?? "";
 }

@@ -9,6 +9,7 @@ import { isOpenTo } from "../../team/rights.ts";
 import { type Context, requireProject } from "../context.ts";
 import { surroundings } from "../handoff/threads.ts";
 import { operation, scope } from "../operation.ts";
+import { latestCheckout } from "../projects/look-up.ts";
 import { settle } from "../settle.ts";
 
 const WORKTREES_LISTED = 12;
@@ -41,13 +42,10 @@ async function workedIn(store: Store, projectId: string, where: "here" | "elsewh
 async function worktreesOf(store: Store, projectId: string): Promise<Worktree[]> {
   const here = await workedIn(store, projectId, "here");
   if (here.length > 0) return here;
-  const checkout = await store.db
-    .selectFrom("checkouts")
-    .select(["id as worktree", "path as root"])
-    .where("project_id", "=", projectId)
-    .orderBy("seen_at", "desc")
-    .executeTakeFirst();
-  return checkout ? [{ ...checkout, origin: store.origin }] : workedIn(store, projectId, "elsewhere");
+  const checkout = await latestCheckout(store, projectId);
+  return checkout
+    ? [{ worktree: checkout.id, root: checkout.path, origin: store.origin }]
+    : workedIn(store, projectId, "elsewhere");
 }
 
 /** Where a worktree is now. A path that another machine recorded is never opened. */

@@ -8,7 +8,7 @@ import type { Store } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
 import { requireProject } from "../context.ts";
 import { operation, scope } from "../operation.ts";
-import { chosenSession } from "../projects/observations.ts";
+import { chosenSession } from "../projects/look-up.ts";
 import { describeSession } from "../projects/sessions.ts";
 import { refresh } from "../refresh.ts";
 import { paging, partOf, readPart } from "./paging.ts";

@@ -6,7 +6,7 @@ import { contentOf } from "../../wiki/content.ts";
 import { pagePath } from "../../wiki/paths.ts";
 import type { Context } from "../context.ts";
 import { operation } from "../operation.ts";
-import { openPages, pageScope, pathInput, type Target } from "../pages/target.ts";
+import { openPages, pageScope, pathInput, rivalsOf, type Target } from "../pages/target.ts";
 import { settle } from "../settle.ts";
 import { paging, readPart } from "./paging.ts";
 
@@ -81,14 +81,7 @@ export const pageRivals = operation({
   async run(context, { path, ...target }) {
     const page = await pageAt(context.store, await keyAt(context, target, path));
     if (!page) return { exists: false, rivals: [] };
-    const rivals = await context.store.db
-      .selectFrom("pages")
-      .select(["path", "version_id"])
-      .where("project_id", "=", page.project_id)
-      .where("home", "=", page.home)
-      .where("key", "!=", page.key)
-      .limit(RIVALS_LISTED)
-      .execute();
+    const rivals = await rivalsOf(context.store, page).limit(RIVALS_LISTED).execute();
     return { exists: true, rivals };
   },
 });

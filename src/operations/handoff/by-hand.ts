@@ -1,4 +1,5 @@
 // Handing over by hand, for agents that have MCP and no hooks, or something to add to what the hooks saw.
+
 import { z } from "zod";
 import { agentNamed } from "../../agents/table.ts";
 import { endsInQuestion } from "../../brief/sentences.ts";
@@ -18,11 +19,12 @@ import type { Workplace } from "../../projects/registry.ts";
 import { filesOf, sessionById } from "../../store/sessions.ts";
 import type { Store } from "../../store/store.ts";
 import type { Session } from "../../store/tables.ts";
-import { type Context, currentWorkplace, findProject } from "../context.ts";
+import { type Context, currentWorkplace, findProject, requireProject } from "../context.ts";
 import { syncToClaim } from "../in-step.ts";
 import { flag, operation, scope } from "../operation.ts";
+import { latestCheckout, latestWorktree } from "../projects/look-up.ts";
 import { refresh } from "../refresh.ts";
-import { beginOverHttp, latestWorktree } from "./over-http.ts";
+import { beginOverHttp } from "./over-http.ts";
 import { surroundings } from "./threads.ts";
 
 const LIVE_MS = 10 * MINUTE_MS;
@@ -57,12 +59,7 @@ async function pointedAt(context: Context, { cwd, project }: { cwd?: string; pro
   if (project === undefined) return pointed;
   const { id } = (await findProject(pointed, project)) ?? {};
   if (id === (await currentWorkplace(pointed))?.project.id) return pointed;
-  const checkout = await context.store.db
-    .selectFrom("checkouts")
-    .select("path")
-    .where("project_id", "=", id ?? "")
-    .orderBy("seen_at", "desc")
-    .executeTakeFirst();
+  const checkout = await latestCheckout(context.store, id ?? "");
   if (!checkout) throw new Failure("not_found", `"${project}" is not checked out on this machine.`);
   return { ...context, host: { ...context.host, cwd: checkout.path } };
 }
@@ -124,8 +121,9 @@ export const acceptHandoff = operation({
     const context = await pointedAt(given, input);
     const { store } = context;
     const here = await currentWorkplace(context);
-    const { project, worktree } = (context.host.cwd ? here : await latestWorktree(context, input.project)) ?? {};
-    if (!project || worktree === undefined) return { handoff: null };
+    const project = context.host.cwd ? here?.project : await requireProject(context, input.project);
+    if (!project) return { handoff: null };
+    const worktree = here?.worktree ?? (await latestWorktree(store, project.id));
     const caller = await callerIn(context, here);
     const receiverId = caller?.id ?? randomId();
     const arbiter = await syncToClaim(context, async () => project.id);

@@ -6,8 +6,6 @@ import { admitRows } from "../../gate/store-gate.ts";
 import { type Handover, handoverEvents } from "../../handoff/handover.ts";
 import { appendEvents, eventRow, RANK } from "../../store/append.ts";
 import { write } from "../../store/store.ts";
-import type { Project } from "../../store/tables.ts";
-import { isOpenTo } from "../../team/rights.ts";
 import { type Context, requireProject } from "../context.ts";
 import { refresh } from "../refresh.ts";
 
@@ -33,13 +31,4 @@ export async function beginOverHttp(context: Context, input: Handover & { projec
   });
   await refresh(context);
   return id;
-}
-
-/** The caller stands wherever they last worked. */
-export async function latestWorktree(context: Context, name?: string): Promise<{ project: Project; worktree: string }> {
-  const { store } = context;
-  const project = await requireProject(context, name);
-  const sessions = store.db.selectFrom("sessions").select("worktree").where("project_id", "=", project.id);
-  const latest = await sessions.where(isOpenTo(store)).orderBy("worked_at", "desc").limit(1).executeTakeFirst();
-  return { project, worktree: latest?.worktree ?? "" };
 }

@@ -6,8 +6,7 @@ import { Failure } from "../../host/failure.ts";
 import { GLOBAL } from "../../store/page-tables.ts";
 import type { Context } from "../context.ts";
 import { flag, operation, scope } from "../operation.ts";
-import { settledProjectId } from "../review/briefing.ts";
-import { settleWithEdits } from "../settle.ts";
+import { settledProjectId, settleWithEdits } from "../settle.ts";
 
 const KEY_VARIABLES = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "LLM_API_KEY"];
 

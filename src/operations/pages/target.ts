@@ -3,8 +3,9 @@
 import { z } from "zod";
 import { isAgentShell } from "../../agents/shell.ts";
 import { Failure } from "../../host/failure.ts";
-import { GLOBAL, type Writer } from "../../store/page-tables.ts";
+import { GLOBAL, type PageKey, type Writer } from "../../store/page-tables.ts";
 import { type Page, pageAt, pageKey } from "../../store/pages.ts";
+import type { Store } from "../../store/store.ts";
 import { syncWiki } from "../../wiki/mirror.ts";
 import { pagePath } from "../../wiki/paths.ts";
 import { type Context, findProject } from "../context.ts";
@@ -47,3 +48,12 @@ export async function requirePage(context: Context, target: Target, typed: strin
     `There is no page ${path}. \`ai-memory search\` finds pages, and \`ai-memory checkpoints\` lists deleted ones.`,
   );
 }
+
+/** The other sides of a page that was edited twice at once. */
+export const rivalsOf = ({ db }: Store, page: PageKey & { home: string }) =>
+  db
+    .selectFrom("pages")
+    .select(["path", "version_id"])
+    .where("project_id", "=", page.project_id)
+    .where("home", "=", page.home)
+    .where("key", "!=", page.key);

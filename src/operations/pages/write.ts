@@ -10,7 +10,7 @@ import { pagePath } from "../../wiki/paths.ts";
 import { savePage } from "../../wiki/record.ts";
 import { type Context, ensureProject, projectName } from "../context.ts";
 import { operation } from "../operation.ts";
-import { isGlobal, openPages, pageScope, pathInput, type Target, writerOf } from "./target.ts";
+import { isGlobal, openPages, pageScope, pathInput, rivalsOf, type Target, writerOf } from "./target.ts";
 
 async function projectToWriteIn(context: Context, target: Target): Promise<string> {
   const { project } = target;
@@ -56,13 +56,7 @@ export const writePage = operation({
     const parentId = based_on === "" ? null : based_on;
     const saved = await savePage(store, { projectId, path, content, writer: writerOf(context), parentId });
     await mirrorPages(context);
-    const rivals = await store.db
-      .selectFrom("pages")
-      .select(["path", "version_id"])
-      .where("project_id", "=", projectId)
-      .where("home", "=", key.key)
-      .where("key", "!=", key.key)
-      .execute();
+    const rivals = await rivalsOf(store, { ...key, home: key.key }).execute();
     return {
       page_id: saved.id,
       path: rivals.find(({ version_id }) => version_id === saved.id)?.path ?? saved.path,

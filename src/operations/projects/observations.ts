@@ -2,13 +2,9 @@ import { z } from "zod";
 import { clip, oneLine } from "../../events/clip.ts";
 import type { Event } from "../../events/event.ts";
 import { textOf } from "../../events/event-text.ts";
-import { Failure } from "../../host/failure.ts";
 import { allEvents } from "../../store/events.ts";
-import { findSession } from "../../store/sessions.ts";
-import type { Session } from "../../store/tables.ts";
-import { type Context, requireProject } from "../context.ts";
 import { operation, scope } from "../operation.ts";
-import { refresh } from "../refresh.ts";
+import { chosenSession, sessionArgument } from "./look-up.ts";
 
 const TITLE_MAX_BYTES = 100;
 
@@ -41,27 +37,6 @@ const IMPORTANCE: Record<Event["kind"], number> = {
 };
 const importanceOf = (event: Event): number =>
   IMPORTANCE[event.kind === "command" && event.exit ? "reply" : event.kind];
-
-export const sessionArgument = z.string().optional().describe("Default: the last ended session");
-
-/** The caller is often itself the newest session, so one that has ended comes first. */
-export async function chosenSession(context: Context, projectName?: string, wanted?: string): Promise<Session> {
-  await refresh(context);
-  const project = await requireProject(context, projectName);
-  if (wanted) return findSession(context.store, project.id, wanted);
-  const worked = context.store.db
-    .selectFrom("sessions")
-    .selectAll()
-    .where("project_id", "=", project.id)
-    .where("work", ">", 0)
-    .orderBy("worked_at", "desc")
-    .limit(1);
-  // A handoff that was written over MCP is stored as an ended session, with no prompt.
-  const ended = worked.where("ended_at", "is not", null).where("prompts", ">", 0);
-  const session = (await ended.executeTakeFirst()) ?? (await worked.executeTakeFirst());
-  if (!session) throw new Failure("not_found", `No session has done any work in ${project.name} yet.`);
-  return session;
-}
 
 /** What search reads, and the outcomes that it has no use for. */
 function bodyOf(event: Event): string {

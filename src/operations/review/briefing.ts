@@ -1,4 +1,5 @@
 // How a project's memory stands. These only look: none claims a handoff or announces a note.
+
 import { z } from "zod";
 import { DAY_MS } from "../../events/wording.ts";
 import { situationIn } from "../../handoff/deliver.ts";
@@ -7,20 +8,12 @@ import type { PageRow } from "../../store/page-tables.ts";
 import { isUnexpired, recentPages } from "../../store/pages.ts";
 import type { Store } from "../../store/store.ts";
 import { crossLinksOf } from "../../wiki/cross-links.ts";
-import { syncWiki } from "../../wiki/mirror.ts";
-import { type Context, currentWorkplace, findProject } from "../context.ts";
+import { type Context, currentWorkplace } from "../context.ts";
 import { operation, scope } from "../operation.ts";
-import { settle } from "../settle.ts";
+import { latestWorktree } from "../projects/look-up.ts";
+import { settledProjectId } from "../settle.ts";
 
 const LISTED_MAX = 50;
-
-/** The id to look under, with everything brought up to date. Where nothing is recorded yet, one that matches no row. */
-export async function settledProjectId(context: Context, name?: string): Promise<string> {
-  await settle(context);
-  const project = await findProject(context, name);
-  if (project) await syncWiki(context, [project.id]);
-  return project?.id ?? "";
-}
 
 /** Sessions keep their own count of events, so that none has to be read. */
 async function activitySince({ db }: Store, projectId: string, since: number) {
@@ -78,10 +71,7 @@ const pagesOfKind = ({ db }: Store, projectId: string, kind: string): Promise<Pa
 /** The unclaimed tasks of the caller's worktree or, in another project, of the one that was last worked in. */
 async function pendingHandoffs(context: Context, projectId: string): Promise<number> {
   const here = await currentWorkplace(context);
-  const sessions = context.store.db.selectFrom("sessions").select("worktree").where("project_id", "=", projectId);
-  const { worktree = "" } =
-    (here?.project.id === projectId ? here : await sessions.orderBy("worked_at", "desc").limit(1).executeTakeFirst()) ??
-    {};
+  const worktree = here?.project.id === projectId ? here.worktree : await latestWorktree(context.store, projectId);
   const { threads, claims } = await situationIn(context.store, projectId, worktree, Date.now());
   return threads.filter(({ latest }) => claims.isPending(latest)).length;
 }

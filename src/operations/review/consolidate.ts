@@ -16,8 +16,8 @@ import { savePage } from "../../wiki/record.ts";
 import type { Context } from "../context.ts";
 import { withModel } from "../models/optional.ts";
 import { flag, operation, scope } from "../operation.ts";
-import { chosenSession, sessionArgument } from "../projects/observations.ts";
-import { settledProjectId } from "./briefing.ts";
+import { chosenSession, sessionArgument } from "../projects/look-up.ts";
+import { settledProjectId } from "../settle.ts";
 
 const INSTRUCTIONS_MAX_CHARS = 2000;
 const RELATED_MAX = 30;

@@ -12,7 +12,8 @@ import { recentPages } from "../../store/pages.ts";
 import type { Store } from "../../store/store.ts";
 import { withModel } from "../models/optional.ts";
 import { operation } from "../operation.ts";
-import { briefing, briefingOf, settledProjectId } from "./briefing.ts";
+import { settledProjectId } from "../settle.ts";
+import { briefing, briefingOf } from "./briefing.ts";
 
 /** The longer nobody has worked here, the more there is to be reminded of. */
 const GAPS = [

@@ -8,8 +8,8 @@ import type { Session } from "../../store/tables.ts";
 import { type Suggestion, suggestionsOf } from "../../wiki/suggestions.ts";
 import { withModel } from "../models/optional.ts";
 import { operation, scope } from "../operation.ts";
-import { chosenSession, sessionArgument } from "../projects/observations.ts";
-import { settledProjectId } from "./briefing.ts";
+import { chosenSession, sessionArgument } from "../projects/look-up.ts";
+import { settledProjectId } from "../settle.ts";
 import { describeProposal } from "./pending.ts";
 
 /** Stages what is new in a suggestion. The same words get the same id, so a rejection is final, whichever session repeats them. */

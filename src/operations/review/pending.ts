@@ -1,4 +1,5 @@
 // The user's side of a proposal. No agent's tool reaches these.
+
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Selectable } from "kysely";
 import { z } from "zod";
@@ -10,7 +11,7 @@ import { mirrorPages } from "../../wiki/mirror.ts";
 import { savePage } from "../../wiki/record.ts";
 import type { Suggestion } from "../../wiki/suggestions.ts";
 import { operation, scope } from "../operation.ts";
-import { settledProjectId } from "./briefing.ts";
+import { settledProjectId } from "../settle.ts";
 
 type Proposal = Selectable<Tables["proposals"]>;
 
