@@ -1,11 +1,12 @@
 import { type ErrorHandler, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { version } from "../../package.json";
-import { Failure, messageOf } from "../host/failure.ts";
+import { Failure } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import { metaValue } from "../store/meta.ts";
 import { apiRoutes } from "./api.ts";
 import { type Authorised, checkHostAndOrigin, limitBody, requireToken, statusOf } from "./guards.ts";
+import { logError } from "./log.ts";
 import { serveMcp } from "./mcp.ts";
 import type { Service } from "./service.ts";
 import { syncRoutes } from "./sync.ts";
@@ -18,7 +19,7 @@ const answerError: ErrorHandler = (error, http) => {
     if (error.status === 429) http.header("Retry-After", "1");
     return http.json({ error: error.message }, error.status);
   }
-  console.error(`ai-memory: ${http.req.method} failed: ${describeProblem(messageOf(error))}`);
+  logError(`${http.req.method} failed`, error);
   return http.json({ error: "The server failed. Its log says why." }, 500);
 };
 

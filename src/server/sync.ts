@@ -1,7 +1,8 @@
 // The server's half of sync. It keeps no state between requests, so any replica can take any of them.
+
 import { Hono } from "hono";
 import { z } from "zod";
-import { Failure, messageOf } from "../host/failure.ts";
+import { Failure } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import type { Context } from "../operations/context.ts";
 import { parseInput } from "../operations/operation.ts";
@@ -14,6 +15,7 @@ import { receive } from "../sync/receive.ts";
 import { parseRecord, type RecordOf } from "../sync/records.ts";
 import { changeMembers, openProject, requireFeed, revive, servedFeeds } from "../team/projects.ts";
 import type { Authorised } from "./guards.ts";
+import { logError } from "./log.ts";
 
 const PUSH_MAX_RECORDS = 1000;
 
@@ -50,7 +52,7 @@ async function exchange(context: Context, id: string, body: z.output<typeof BODI
   });
   const refused = [...errors].flatMap(([{ number }, error]) => {
     if (isRefusal(error)) return { number, reason: describeProblem(error.message) };
-    console.error(`ai-memory: a record could not be stored: ${describeProblem(messageOf(error))}`);
+    logError("a record could not be stored", error);
     return [];
   });
   const accepted = body.records.filter((item) => !errors.has(item)).map(({ number }) => number);

@@ -1,7 +1,6 @@
-import { messageOf } from "../host/failure.ts";
-import { describeProblem } from "../host/problems.ts";
 import type { Context } from "../operations/context.ts";
 import { settle } from "../operations/settle.ts";
+import { logError } from "./log.ts";
 
 const DELAY_MS = 2000;
 
@@ -12,7 +11,7 @@ export function upkeep(context: Context): () => void {
   async function run(): Promise<void> {
     state = "running";
     await settle(context).catch((error: unknown) => {
-      console.error(`ai-memory: upkeep failed: ${describeProblem(messageOf(error))}`);
+      logError("upkeep failed", error);
     });
     const isDue = state !== "running";
     state = "idle";

@@ -1,13 +1,15 @@
 // The web view: pages rendered here, with no script. docs/web.md describes it.
+
 import { type ErrorHandler, Hono } from "hono";
 import { csrf } from "hono/csrf";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
-import { Failure, messageOf } from "../host/failure.ts";
+import { Failure } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import { inStep } from "../operations/in-step.ts";
 import type { Pages } from "../server/app.ts";
 import { type Authorised, statusOf } from "../server/guards.ts";
+import { logError } from "../server/log.ts";
 import type { Service } from "../server/service.ts";
 import { ICON, STYLESHEET } from "./assets.ts";
 import { Heading, Layout } from "./parts/layout.tsx";
@@ -40,7 +42,7 @@ const HEADERS = secureHeaders({
 
 const showError: ErrorHandler = (error, http) => {
   const status = error instanceof Failure ? statusOf(error.code) : error instanceof HTTPException ? error.status : 500;
-  if (status === 500) console.error(`ai-memory: a page failed: ${describeProblem(messageOf(error))}`);
+  if (status === 500) logError("a page failed", error);
   const title = status === 404 ? "Not found" : status === 500 ? "Something went wrong" : "That did not work";
   const reason = status === 500 ? "The server's log says why." : describeProblem(error.message) || "It was refused.";
   return http.html(

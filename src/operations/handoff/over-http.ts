@@ -23,8 +23,19 @@ export async function beginOverHttp(context: Context, input: Handover & { projec
     await locked.db
       .insertInto("sessions")
       .values({
-        ...{ id, thread_id: id, vendor_id: id, project_id: project.id, worktree: "", root: "", cwd: "", agent: "mcp" },
-        ...{ origin: CALLER_ORIGIN, author: locked.author, attended: 1, shared: input.shared ? 1 : 0, started_at: at },
+        id,
+        thread_id: id,
+        vendor_id: id,
+        project_id: project.id,
+        worktree: "",
+        root: "",
+        cwd: "",
+        agent: "mcp",
+        origin: CALLER_ORIGIN,
+        author: locked.author,
+        attended: 1,
+        shared: input.shared ? 1 : 0,
+        started_at: at,
       })
       .execute();
     await appendEvents(locked, id, await admitRows(locked, { sessionId: id, startedAt: at, project }, rows));
