@@ -260,3 +260,10 @@ test("the default session is not a written handoff, and quoted arguments are tak
   expect(await mcp.call("memory_forget_sweep", { dry_run: "true" })).toMatchObject({ dry_run: true });
   expect(await mcp.refused("memory_forget_sweep", { dry_run: "maybe" })).toContain("dry_run");
 });
+
+test("a handoff's cwd can be empty or relative", async () => {
+  const world = new World();
+  await using mcp = await connect(world);
+  for (const cwd of ["", "."]) await mcp.call("memory_handoff_begin", { summary: `Emus are next ${cwd}`, cwd });
+  expect(world.json(["sessions"]).sessions.map(({ cwd }) => cwd)).toEqual([world.project, world.project]);
+});

@@ -137,3 +137,10 @@ describe("completions", () => {
     );
   }
 });
+
+test("sessions are found by any of their agent's names", () => {
+  const world = new World();
+  world.session("claude-code").prompt("Add refresh tokens to the login API.");
+  expect(world.json(["sessions", "--agent", "claude"]).sessions).toHaveLength(1);
+  expect(world.json(["finalize-session", "--agent", "claude"]).finalized).toHaveLength(1);
+});

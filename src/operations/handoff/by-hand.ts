@@ -1,5 +1,6 @@
 // Handing over by hand, for agents that have MCP and no hooks, or something to add to what the hooks saw.
 
+import { resolve } from "node:path";
 import { z } from "zod";
 import { agentNamed } from "../../agents/table.ts";
 import { endsInQuestion } from "../../brief/sentences.ts";
@@ -54,7 +55,7 @@ async function callerIn(
 async function pointedAt(context: Context, { cwd, project }: { cwd?: string; project?: string }): Promise<Context> {
   // Over HTTP, `cwd` is a path on the client's machine, and means nothing here.
   if (!context.host.cwd) return refresh(context).then(() => context);
-  const pointed = { ...context, host: { ...context.host, cwd: cwd ?? context.host.cwd } };
+  const pointed = { ...context, host: { ...context.host, cwd: resolve(context.host.cwd, cwd ?? "") } };
   await refresh(pointed);
   if (project === undefined) return pointed;
   const { id } = (await findProject(pointed, project)) ?? {};

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentNamed } from "../../agents/table.ts";
 import { randomId } from "../../events/ids.ts";
 import { markAllBehind } from "../../handoff/windows.ts";
 import { Failure } from "../../host/failure.ts";
@@ -16,6 +17,9 @@ import { refresh } from "../refresh.ts";
 import { settle } from "../settle.ts";
 
 const iso = (at: number | null): string | null => (at ? new Date(at).toISOString() : null);
+
+/** `claude` means what it means to `setup` and `run`. */
+const agentId = (name: string): string => agentNamed(name)?.id ?? name;
 
 export const describeSession = (session: Session) => ({
   id: session.id,
@@ -47,7 +51,7 @@ export const listSessions = operation({
       .selectFrom("sessions")
       .selectAll()
       .where("project_id", "=", (await findProject(context, project))?.id ?? "")
-      .$if(agent !== undefined, (query) => query.where("agent", "=", agent ?? ""))
+      .$if(agent !== undefined, (query) => query.where("agent", "=", agentId(agent ?? "")))
       .orderBy("worked_at", "desc")
       .orderBy("started_at", "desc")
       .limit(limit)
@@ -75,7 +79,7 @@ export const finalizeSession = operation({
       : await store.db
           .selectFrom("sessions")
           .selectAll()
-          .where((where) => where.and({ project_id: project.id, agent }))
+          .where((where) => where.and({ project_id: project.id, agent: agentId(agent) }))
           .$if(!all_owners, (query) => query.where("origin", "=", store.origin))
           .orderBy("started_at", "desc")
           .execute();
