@@ -28,7 +28,8 @@ const NAME =
   "(?<name>pass(?:word|wd|phrase)|[_.]pass|[_.]pwd|;pwd|secret(?:[_-]?key)?(?:_base)?|token|_auth|credentials?|" +
   "(?:api|access|private|account|signing|encryption|master|license|auth|app|client|subscription)[_-]?key)" +
   "(?:_(?:\\d{1,2}|prod(?:uction)?|staging|dev|test|live|old|new))?";
-const NAME_HINTS = ["pass", "pwd", "secret", "token", "key", "_auth", "credential"];
+/** Not "pass" alone, which every test run prints. */
+const NAME_HINTS = ["passw", "passphrase", "_pass", ".pass", "pwd", "secret", "token", "key", "_auth", "credential"];
 const SIGN = String.raw`(?:\\?["'\x60]\]?|\*\*|: ?str(?:ing)?(?= =))?(?<sign>[ \t]{0,40}(?::=|=>|:\*\* |[:=：]|\n[ \t]{1,40}value:)[ \t]{0,40})`;
 
 /** For places where a description or a variable stands as often as a value. */
@@ -116,7 +117,7 @@ export const SECRET_RULES: SecretRule[] = [
   },
   {
     // An environment variable's value runs to the next space, whatever punctuation it has.
-    hints: ["pass", "secret"],
+    hints: ["pass=", "password=", "passwd=", "passphrase=", "secret="],
     pattern: String.raw`(?:PASS(?:WORD|WD|PHRASE)?|SECRET)=(?<secret>[^\s"'\x60\\;]{6,})`,
     confirm: (value) => !isPlaceholder(value) && !isCode(value),
   },
