@@ -6,7 +6,7 @@ import { untimed } from "./coverage.ts";
 import { measure, type Row } from "./measure.ts";
 import { printTable, printTimes } from "./report.ts";
 import { resourceRows } from "./resources.ts";
-import { COMMAND_ROWS, UPKEEP_ROWS } from "./rows/commands.ts";
+import { BACKUP_ROWS, COMMAND_ROWS, UPKEEP_ROWS } from "./rows/commands.ts";
 import { HOOK_ROWS } from "./rows/hooks.ts";
 import { MODEL_ROWS } from "./rows/models.ts";
 import { DELETING_ROUTE_ROWS, ROUTE_ROWS } from "./rows/routes.ts";
@@ -52,6 +52,7 @@ const ROWS = {
   mcp: TOOL_ROWS,
   http: [...ROUTE_ROWS, ...TEAM_ROWS],
   upkeep: [...MODEL_ROWS, ...DELETING_ROUTE_ROWS, ...UPKEEP_ROWS],
+  backups: BACKUP_ROWS,
 };
 
 const PARTS = {
@@ -60,6 +61,7 @@ const PARTS = {
   mcp: () => time("MCP", ROWS.mcp),
   http: () => time("HTTP", ROWS.http),
   upkeep: () => time("Upkeep", ROWS.upkeep),
+  backups: () => time("Backup", ROWS.backups),
   resources: async () => printTable(["Resource", ...sizes, "Target"], await resourceRows(freshStages())),
   server: () => benchServer(executable),
 };

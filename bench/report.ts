@@ -1,7 +1,8 @@
 // Prints Markdown, as docs/benchmarks.md holds it.
 import type { Measured } from "./measure.ts";
 
-export const figure = (value: number): string => (value >= 100 ? value.toFixed(0) : value.toFixed(value >= 10 ? 1 : 2));
+export const figure = (value: number): string =>
+  value >= 100 || Number.isInteger(value) ? value.toFixed(0) : value.toFixed(value >= 10 ? 1 : 2);
 
 export function printTable(heading: string[], rows: string[][]): void {
   const rule = heading.map((_, column) => (column === 0 ? "---" : "--:"));

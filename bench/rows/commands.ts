@@ -107,6 +107,10 @@ export const UPKEEP_ROWS: Row[] = [
   command("doctor", undefined, { exits: [0, 1] }),
   command("reindex"),
   command("export", (stage) => [stage.fresh()]),
+];
+
+/** A restore replaces the store, which no server may have open. */
+export const BACKUP_ROWS: Row[] = [
   command("backup --to", (stage) => [archive(stage)]),
   command("restore --force --from", (stage) => {
     const path = archive(stage);
