@@ -356,6 +356,16 @@ describe("an outline that a fold made ahead of time", () => {
     expect(body(world)).toContain("Add kept tokens.");
   });
 
+  test("outlasts a dozen sessions in another project", () => {
+    const world = new World();
+    work(world);
+    world.ok(["fold"]);
+    const cwd = world.repository("other");
+    for (let count = 0; count < 12; count++) world.session("codex", { cwd }).prompt(`Rename table ${count}.`);
+    world.ok(["fold"]);
+    expect(world.sql("select stamp from outlines where outline like '%refresh tokens%'")).toHaveLength(1);
+  });
+
   test("gives way to later work, and goes with a deletion", () => {
     const world = new World();
     const session = work(world, "Tidy the wombat module.");

@@ -6,6 +6,7 @@ import { elapsed, perStage, type Row } from "../measure.ts";
 import { aSession, newPage, pageBody } from "../props.ts";
 import type { Stage } from "../stage.ts";
 import { PAGE } from "../stores.ts";
+import { shellCall } from "./hooks.ts";
 
 const HELLO = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "bench", version: "1" } };
 
@@ -74,11 +75,17 @@ function starting(name: string, target: number | undefined, then?: (client: Clie
 
 const query = tool("memory_query", ({ dice }) => ({ query: question(dice) }));
 
+const queryAfterWork = tool("memory_query", (stage) => {
+  stage.hook({ id: "asking", cwd: stage.project() }, "post-tool-use", shellCall(stage, 34));
+  return { query: question(stage.dice) };
+});
+
 export const TOOL_ROWS: Row[] = [
   starting("Start to first reply", 2),
   starting("Start to the list of tools", undefined, (client) => client.request("tools/list")),
-  { ...query, name: "`memory_query`, p95", target: 0.6, quantile: 0.95, samplesPerRound: 20 },
+  { ...query, name: "`memory_query`, p95", target: 0.6, quantile: 0.95, samplesPerRound: 100 },
   { ...query, samplesPerRound: 5 },
+  { ...queryAfterWork, name: "`memory_query`, with a tool call to fold first" },
   ...["recent", "status", "briefing", "explore", "lint", "forget_sweep", "install_self_routing"].map((name) =>
     tool(`memory_${name}`),
   ),

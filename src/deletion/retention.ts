@@ -43,6 +43,7 @@ async function dropEvents(store: Store, sessionId: string): Promise<void> {
   for (const { seq } of gone) await removeKeys(store, "event_keys", seq);
   await db.updateTable("sessions").set({ expired: 1 }).where("id", "=", sessionId).execute();
   await db.deleteFrom("indexed_sessions").where("session_id", "=", sessionId).execute();
+  await db.deleteFrom("outlines").execute();
   await db.deleteFrom("summaries").where("session_id", "=", sessionId).execute();
   // Claims count events. If the session is ever resumed, its new work must not look claimed.
   await db.deleteFrom("claims").where("source_id", "=", sessionId).execute();

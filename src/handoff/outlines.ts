@@ -4,13 +4,17 @@ import { version } from "../../package.json";
 import type { Outline } from "../brief/outline.ts";
 import { idOf } from "../events/ids.ts";
 import { type Store, write } from "../store/store.ts";
+import type { Session } from "../store/tables.ts";
 import { threadOutline } from "./compose.ts";
 import { type Thread, threadById, threadEvents } from "./threads.ts";
 
 const LATEST_SESSIONS_OUTLINED = 10;
 
+/** Begins the stamps of one worktree's outlines. */
+const shelfOf = ({ worktree }: Pick<Session, "worktree">): string => idOf(worktree);
+
 /** An event's `seq` is never given again. Only a deletion rewrites an event, and that drops every outline. */
-async function stampOf({ db }: Store, { sessions }: Thread): Promise<string> {
+async function stampOf({ db }: Store, { sessions, latest }: Thread): Promise<string> {
   const events = await db
     .selectFrom("events")
     .select(({ fn }) => [fn.countAll().as("count"), fn.max("seq").as("last")])
@@ -20,7 +24,8 @@ async function stampOf({ db }: Store, { sessions }: Thread): Promise<string> {
       sessions.map(({ id }) => id),
     )
     .executeTakeFirstOrThrow();
-  return idOf(version, String(events.count), events.last, ...sessions.flatMap(({ id, root }) => [id, root]));
+  const members = sessions.flatMap(({ id, root }) => [id, root]);
+  return shelfOf(latest) + idOf(version, String(events.count), events.last, ...members);
 }
 
 const kept = async (store: Store, stamp: string): Promise<string | undefined> =>
@@ -34,11 +39,11 @@ export async function outlineFor(store: Store, thread: Thread): Promise<Outline>
   return outline ? JSON.parse(outline) : made(store, thread);
 }
 
-/** Outlines the threads that are likeliest to be handed over next, and forgets the others. */
+/** Outlines the threads that are likeliest to be handed over next, in place of their worktrees' older ones. */
 export async function keepOutlines(store: Store): Promise<void> {
   const latest = await store.db
     .selectFrom("sessions")
-    .select("thread_id")
+    .select(["thread_id", "worktree"])
     .where("work", ">", 0)
     .orderBy("started_at", "desc")
     .limit(LATEST_SESSIONS_OUTLINED)
@@ -56,5 +61,11 @@ export async function keepOutlines(store: Store): Promise<void> {
       await locked.db.insertInto("outlines").values({ stamp, outline }).execute();
     });
   }
-  await store.db.deleteFrom("outlines").where("stamp", "not in", stamps).execute();
+  for (const shelf of new Set(latest.map(shelfOf))) {
+    await store.db
+      .deleteFrom("outlines")
+      .where("stamp", "like", `${shelf}%`)
+      .where("stamp", "not in", stamps)
+      .execute();
+  }
 }
