@@ -20,6 +20,27 @@ const FLAGS = [
 /** Most runs are over before turning bytecode into machine code could pay, so that waits ten times as long. */
 const BYTECODE_FLAGS = ["--bytecode", "--compile-jit-policy=10"];
 
+/**
+ * Code that a hook shares with other commands would be split into dozens of chunks, and each costs it time to link.
+ * So all that `main.ts` imports statically becomes one module first. The rest keeps its own copy of what it shares.
+ */
+async function bundleHook(outdir: string): Promise<string> {
+  const keepApart: Bun.BunPlugin = {
+    name: "keep-apart",
+    setup(build) {
+      // The umask is the one piece of state that both sides must see.
+      build.onResolve({ filter: /^\./ }, ({ kind, path, importer }) =>
+        kind === "dynamic-import" || path.endsWith("/umask.ts")
+          ? { path: resolve(dirname(importer), path), external: true }
+          : undefined,
+      );
+    },
+  };
+  const entrypoints = [join(import.meta.dir, "../src/main.ts")];
+  await Bun.build({ entrypoints, outdir, target: "bun", plugins: [keepApart] });
+  return join(outdir, "main.js");
+}
+
 const [outfile = "dist/ai-memory", ...extraFlags] = process.argv.slice(2);
 // `--aot` is quicker still, and cannot build for another platform. docs/benchmarks.md compares the two.
 const flags = [...FLAGS, ...(extraFlags.includes("--aot") ? [] : BYTECODE_FLAGS), ...extraFlags];
@@ -30,7 +51,7 @@ mkdirSync(dirname(executable), { recursive: true });
 const workshop = mkdtempSync(join(dirname(executable), ".compile-"));
 try {
   const draft = join(workshop, basename(executable));
-  const entry = join(import.meta.dir, "../src/main.ts");
+  const entry = await bundleHook(workshop);
   const { success } = Bun.spawnSync([process.execPath, "build", ...flags, entry, "--outfile", draft], {
     cwd: workshop,
     stdout: "ignore",

@@ -37,7 +37,8 @@ function recording(name: string, event: string, target: number | undefined, fiel
       const window = recordingWindow(stage);
       return () => {
         const { ms } = stage.hook(window, event, fields(stage));
-        stage.rest();
+        // Only the end of a turn starts a fold to wait for.
+        if (event === "stop" || event === "session-end") stage.rest();
         return ms;
       };
     },

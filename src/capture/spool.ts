@@ -29,6 +29,7 @@ export interface SpoolRecord extends SessionOrigin {
 
 /** Names sort by time. */
 export async function spool(host: Host, record: Omit<SpoolRecord, "version">): Promise<void> {
-  const name = `${Bun.randomUUIDv7()}.json`;
+  // A UUID would cost the hook the start-up of a cryptographic generator.
+  const name = `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}.json`;
   await Bun.write(dataPath(host, "spool", name), `${JSON.stringify({ version: SPOOL_VERSION, ...record })}\n`);
 }

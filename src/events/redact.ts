@@ -18,12 +18,17 @@ function mask(text: string, rule: SecretRule): string {
   return masked + text.slice(from);
 }
 
+function isHinted({ hints }: SecretRule, lowered: string): boolean {
+  for (let index = 0; index < hints.length; index++) if (lowered.includes(hints[index] as string)) return true;
+  return false;
+}
+
 /** Text that may be written down: printable, with no `<private>` spans, and with its secrets masked. */
 export function redact(raw: string): string {
   let text = withoutPrivate(printable(raw));
   const lowered = text.toLowerCase();
   for (const rule of SECRET_RULES) {
-    if (rule.hints.some((hint) => lowered.includes(hint))) text = mask(text, rule);
+    if (isHinted(rule, lowered)) text = mask(text, rule);
   }
   return text;
 }

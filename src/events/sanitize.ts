@@ -36,10 +36,17 @@ export function sanitize(event: Event): Event | undefined {
       return { ...event, question: label(event.question), text: prose(event.text, REPORT_MAX_BYTES) };
     case "command": {
       const line = redactEnds(withoutHereDocuments(event.command), COMMAND_MAX_BYTES * 4).trim();
-      const printedFiles = printsFiles(stepsOf(line));
+      const steps = stepsOf(line);
+      const circumstances = {
+        exit: event.exit,
+        printedFiles: printsFiles(steps),
+        succeeded: event.exit === 0 && steps.every(({ operator }) => operator === "" || operator === "&&"),
+        mayUseGit: ["git ", "gh ", "glab "].some((program) => line.includes(program)),
+      };
       // Our own commands print memory, which must not be stored a second time.
-      const printed = /(?:^|[\s/;&|])ai-memory /.test(line) ? "" : redactEnds(event.output, OUTPUT_END_CHARS);
-      const output = excerpt(withoutHarness(withoutInjected(printed)), { exit: event.exit, printedFiles });
+      const isOurs = line.includes("ai-memory ") && /(?:^|[\s/;&|])ai-memory /.test(line);
+      const printed = isOurs ? "" : redactEnds(event.output, OUTPUT_END_CHARS);
+      const output = excerpt(withoutHarness(withoutInjected(printed)), circumstances);
       return line ? { ...event, command: clip(line, COMMAND_MAX_BYTES), output } : undefined;
     }
     case "edit":

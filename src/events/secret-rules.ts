@@ -20,7 +20,9 @@ const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
 /** Tokens made of one of `prefixes` and a `body`. */
 const prefixed = (prefixes: string, body: string, confirm?: SecretRule["confirm"]): SecretRule => ({
   hints: prefixes.toLowerCase().split(" "),
-  pattern: `${EDGE}(?<secret>(?:${prefixes.replaceAll(".", "\\.").replaceAll(" ", "|")})${body})`,
+  get pattern() {
+    return `${EDGE}(?<secret>(?:${prefixes.replaceAll(".", "\\.").replaceAll(" ", "|")})${body})`;
+  },
   confirm,
 });
 
