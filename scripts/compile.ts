@@ -1,5 +1,5 @@
 // Usage: bun scripts/compile.ts <executable> [flags for `bun build`]
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 const FLAGS = [
@@ -47,16 +47,31 @@ const flags = [...FLAGS, ...(extraFlags.includes("--aot") ? [] : BYTECODE_FLAGS)
 const executable = resolve(outfile);
 mkdirSync(dirname(executable), { recursive: true });
 
+/** Runs one tool hook, so that the next build can put the bytecode that hooks use on as few pages as possible. */
+function recordOrder(draft: string, home: string): string[] {
+  const order = join(home, "order");
+  const call = { tool_name: "Bash", tool_input: { command: "npm test" }, tool_response: { stdout: "1 passed" } };
+  Bun.spawnSync([draft, "hook", "--event", "post-tool-use", "--agent", "claude-code"], {
+    cwd: home,
+    env: { HOME: home, USERPROFILE: home, SystemRoot: process.env.SystemRoot, BUN_BYTECODE_ORDER_OUT: order },
+    stdin: Buffer.from(JSON.stringify({ session_id: "order", cwd: home, ...call })),
+  });
+  return existsSync(order) ? [`--bytecode-order=${order}`] : [];
+}
+
 // Built aside and renamed, so that nobody ever starts half an executable.
 const workshop = mkdtempSync(join(dirname(executable), ".compile-"));
 try {
   const draft = join(workshop, basename(executable));
   const entry = await bundleHook(workshop);
-  const { success } = Bun.spawnSync([process.execPath, "build", ...flags, entry, "--outfile", draft], {
-    cwd: workshop,
-    stdout: "ignore",
-    stderr: "inherit",
-  });
+  const build = (more: string[] = []): boolean =>
+    Bun.spawnSync([process.execPath, "build", ...flags, ...more, entry, "--outfile", draft], {
+      cwd: workshop,
+      stdout: "ignore",
+      stderr: "inherit",
+    }).success;
+  // Other flags may ask for another platform, whose executable cannot run here.
+  const success = build() && (extraFlags.length > 0 || build(recordOrder(draft, workshop)));
   if (success) renameSync(draft, executable);
   else process.exitCode = 1;
 } finally {
