@@ -56,7 +56,8 @@ export async function measure(rows: Row[], stages: Stage[], rounds: number): Pro
   const empty: number[] = [];
   for (let round = 0; round < rounds; round++) {
     for (const [index, cell] of cells.entries()) {
-      if (index % (ROWS_PER_YARDSTICK * stages.length) === 0) {
+      // Whatever runs straight after Node finds the caches cold, so the cells take turns at that too.
+      if ((index + round) % Math.min(cells.length, ROWS_PER_YARDSTICK * stages.length) === 0) {
         node.push(timed(["node", "-e", "0"]).ms);
         empty.push(timed(["true"]).ms);
       }
