@@ -17,8 +17,8 @@ const FLAGS = [
   "--compile-exec-argv=--no-install",
 ];
 
-/** Most runs are over before turning bytecode into machine code could pay, so that waits ten times as long. */
-const BYTECODE_FLAGS = ["--bytecode", "--compile-jit-policy=10"];
+/** A hook that only records is over before machine code could pay. Anything else calls `allowCompiling`. */
+const BYTECODE_FLAGS = ["--bytecode", "--compile-jit-policy=1000"];
 
 /**
  * Code that a hook shares with other commands would be split into dozens of chunks, and each costs it time to link.
@@ -50,10 +50,17 @@ mkdirSync(dirname(executable), { recursive: true });
 /** Runs one tool hook, so that the next build can put the bytecode that hooks use on as few pages as possible. */
 function recordOrder(draft: string, home: string): string[] {
   const order = join(home, "order");
-  const call = { tool_name: "Bash", tool_input: { command: "npm test" }, tool_response: { stdout: "1 passed" } };
+  mkdirSync(join(home, ".git"));
+  const call = { tool_name: "Bash", tool_input: { command: "npm test" }, tool_response: { stdout: "✓ 1 passed\n" } };
   Bun.spawnSync([draft, "hook", "--event", "post-tool-use", "--agent", "claude-code"], {
     cwd: home,
-    env: { HOME: home, USERPROFILE: home, SystemRoot: process.env.SystemRoot, BUN_BYTECODE_ORDER_OUT: order },
+    env: {
+      AI_MEMORY_DATA_DIR: join(home, "data"),
+      HOME: home,
+      USERPROFILE: home,
+      SystemRoot: process.env.SystemRoot,
+      BUN_BYTECODE_ORDER_OUT: order,
+    },
     stdin: Buffer.from(JSON.stringify({ session_id: "order", cwd: home, ...call })),
   });
   return existsSync(order) ? [`--bytecode-order=${order}`] : [];

@@ -1,7 +1,9 @@
 import { Failure } from "../host/failure.ts";
 import { type Fields, isFields } from "../host/fields.ts";
+import { allowCompiling } from "../host/jit.ts";
 
 const PAYLOAD_MAX_BYTES = 32 * 1024 * 1024;
+const LARGE_PAYLOAD_BYTES = 16 * 1024;
 const STDIN_WAIT_MS = 700;
 
 /** Whatever has arrived when the input ends or, if it is never closed, when time is up. */
@@ -16,6 +18,7 @@ async function readStdin(): Promise<string> {
     if (size <= PAYLOAD_MAX_BYTES) chunks.push(read.value);
   }
   clearTimeout(timer);
+  if (size > LARGE_PAYLOAD_BYTES) allowCompiling();
   if (size > PAYLOAD_MAX_BYTES) throw new Failure("invalid", `its input is over ${PAYLOAD_MAX_BYTES / 2 ** 20} MiB`);
   return new TextDecoder().decode(Bun.concatArrayBuffers(chunks));
 }

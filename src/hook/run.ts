@@ -13,6 +13,7 @@ import { refuseForeignDataDir } from "../host/data-dir.ts";
 import { messageOf } from "../host/failure.ts";
 import { text } from "../host/fields.ts";
 import { currentHost, type Host } from "../host/host.ts";
+import { allowCompiling } from "../host/jit.ts";
 import { serverAddress } from "../host/server-address.ts";
 import type { HookArguments } from "./arguments.ts";
 import { guestCalling, hasOwnHooks } from "./guests.ts";
@@ -91,6 +92,7 @@ async function handle(host: Host, hook: Hook, isNamed: boolean): Promise<Injecti
   const isDue =
     moment === "session-start" || (moment === "user-prompt-submit" && !(await isUpToDate(host, place, sessionId)));
   if (!isDue) return {};
+  allowCompiling();
   const { greet } = await import("../operations/greet.ts");
   return greet(host, {
     sessionId,
