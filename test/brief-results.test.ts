@@ -254,6 +254,10 @@ test("a file that the shell removed is no longer listed as changed", () => {
   expect(state).toContain("latest first: src/kept.ts (1 shell command changed files too)\n");
 });
 
+test("a script's FAIL line is quoted whole", () => {
+  expect(stateOf(ran("sh check.sh", 1, "FAIL logout: got 200"))).toContain("FAILED (exit 1): FAIL logout: got 200");
+});
+
 test("an unknown runner's FAIL line names the test", () => {
   expect(stateOf(ran("npm test", 1, "FAIL auth revokes\nTests: 1 failed, 14 passed"))).toContain(
     "(exit 1): auth revokes (Tests",

@@ -69,11 +69,14 @@ function failureOf(lines: string[], tallies: string[]): string {
   const named = tests.filter(
     (name, index) => !tests.some((other, at) => at !== index && other.includes(name) && (other !== name || at < index)),
   );
-  // A runner that we do not know, or a whole file that failed to load.
-  if (named.length === 0) named.push(...lines.flatMap((line) => /^FAIL(?:ED)?:? +(\S.*)/.exec(line)?.[1] ?? []));
   const count = tallies.findLast(
     (line) => FAILED_TALLY.test(line) && /\d/.test(line) && !line.includes("FAIL\t") && !line.includes("BUILD"),
   );
+  // A runner that we do not know, or a whole file that failed to load. With no count it may be any script's message,
+  // which is quoted whole.
+  if (named.length === 0) {
+    named.push(...lines.flatMap((line) => /^FAIL(?:ED)?:? +(\S.*)/.exec(line)?.[count ? 1 : 0] ?? []));
+  }
   const isBlind = count && named.length === 0 && !/error|issue|problem/i.test(count);
   // Beside a count of failed tests that names none, an error line may be any noise from the run.
   const error =
