@@ -130,6 +130,24 @@ describe("purge-project", () => {
     expect(world.json(["sessions"]).sessions).toHaveLength(1);
   });
 
+  test("takes the problems that name it out of the log, and leaves the others", () => {
+    const world = new World();
+    const cwd = world.repository("zanzibar");
+    world.ok(["remember", "Auth is Cognito"], { cwd });
+    for (const cwd of [world.folder("zanzibar"), world.project]) {
+      const marker = world.write(join(cwd, ".ai-memory.toml"), "not = [toml");
+      const input = world.session("codex", { cwd }).payload({ prompt: "Tidy the wombat module" });
+      world.run(["hook", "--event", "user-prompt-submit", "--agent", "codex"], { cwd, input });
+      rmSync(marker);
+    }
+    const log = join(world.dataDir, "problems.log");
+    writeFileSync(`${log}.old`, readFileSync(log));
+    expect(world.json(["status"], { cwd }).problems).toHaveLength(2);
+    world.ok(["purge-project", "--confirm"], { cwd });
+    expect(world.filesHolding("zanzibar")).toEqual([]);
+    expect(world.json(["status"], { cwd }).problems).toHaveLength(1);
+  });
+
   test("names the copies that it leaves", () => {
     const { world } = told();
     world.ok(["restore", "--from", "../before.tar.gz", "--force"]);

@@ -1,7 +1,10 @@
 // What deleting, renaming, moving and joining do to a project that is shared.
 import { afterAll, describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { hasPostgres, startPostgres, tablesHolding } from "./support/postgres.ts";
 import { machine, serve, until, workOn } from "./support/server.ts";
+import { eventsRecord, sessionRow } from "./support/sync.ts";
 
 const postgres = hasPostgres ? await startPostgres() : undefined;
 afterAll(() => postgres?.stop());
@@ -37,6 +40,40 @@ test.each(hasPostgres ? ["sqlite", "postgres"] : ["sqlite"])(
       expect([ann, bob].flatMap((world) => world.filesHolding(word))).toEqual([]);
       await until(async () => (await onServer(word)).length === 0);
     }
+  },
+);
+
+test.each([["sqlite", "a machine"], ["sqlite", "the server"], ...(hasPostgres ? [["postgres", "a machine"]] : [])])(
+  "a server on %s drops the name of a project purged on %s, until it is used again",
+  async (dialect, where) => {
+    const databaseUrl = dialect === "postgres" ? await postgres?.database() : undefined;
+    await using server = await serve({ databaseUrl });
+    const [ann, bob, eve] = [server.user("ann"), server.user("bob"), server.user("eve")];
+    const [desk, laptop] = [machine(server.url), machine(server.url)];
+    for (const world of [desk, laptop]) {
+      world.ok(["remember", "Auth is Cognito"]);
+      world.ok(["rename-project", "--to", "zanzibar"]);
+      world.ok(["connect", server.url], { env: { AI_MEMORY_AUTH_TOKEN: ann.token } });
+    }
+    for (const user of ["bob", "eve"]) desk.ok(["grant", user]);
+    const names = async ({ ok }: typeof ann) => (await ok("/api/v1/projects")).projects.map(({ name }) => name);
+    expect(await names(bob)).toEqual(["zanzibar"]);
+    const stale = eventsRecord(sessionRow(), [{ kind: "prompt", text: "Sent too late" }]);
+    const [id = ""] = Object.keys((await bob.ok("/sync")).heads);
+
+    if (where === "a machine") desk.ok(["purge-project", "--confirm"]);
+    else server.admin("purge-project", "--project", "zanzibar", "--confirm");
+    await bob.push(id, [stale]);
+    laptop.ok(["sync"]);
+    expect(await names(bob)).toEqual([]);
+    const holders = async () =>
+      databaseUrl ? tablesHolding(databaseUrl, "zanzibar") : server.world.filesHolding("zanzibar");
+    await until(async () => (await holders()).length === 0);
+    expect(existsSync(join(server.world.dataDir, "wiki/zanzibar"))).toBe(false);
+
+    expect(laptop.json(["revoke", "eve"]).members).toEqual(["ann", "bob"]);
+    laptop.ok(["remember", "Start again from scratch"]);
+    expect([await names(ann), await names(bob), await names(eve)]).toEqual([["zanzibar"], ["zanzibar"], []]);
   },
 );
 

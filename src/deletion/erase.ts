@@ -35,6 +35,14 @@ async function eraseSession(store: Store, id: string, erased: Erased): Promise<v
   await db.updateTable("sessions").set({ forked_from: null }).where("forked_from", "=", id).execute();
 }
 
+export async function holdsAnything({ db }: Store, projectId: string): Promise<boolean> {
+  for (const table of ["sessions", "notes", "page_versions"] as const) {
+    if (await db.selectFrom(table).select("id").where("project_id", "=", projectId).limit(1).executeTakeFirst())
+      return true;
+  }
+  return false;
+}
+
 /** A deletion that arrives late spares what was begun after it. */
 async function eraseProject(store: Store, id: string, at: number, erased: Erased): Promise<void> {
   const { db } = store;
@@ -44,9 +52,7 @@ async function eraseProject(store: Store, id: string, at: number, erased: Erased
   for (const session of older) await eraseSession(store, session.id, erased);
   const notes = await db.deleteFrom("notes").where("project_id", "=", id).where("at", "<=", at).executeTakeFirst();
   erased.notes += Number(notes.numDeletedRows);
-  for (const table of ["sessions", "notes", "page_versions"] as const) {
-    if (await db.selectFrom(table).select("id").where("project_id", "=", id).limit(1).executeTakeFirst()) return;
-  }
+  if (await holdsAnything(store, id)) return;
   await db.deleteFrom("checkouts").where("project_id", "=", id).execute();
   await db.deleteFrom("projects").where("id", "=", id).execute();
 }

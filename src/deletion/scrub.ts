@@ -27,11 +27,21 @@ export async function forgetFolders({ db }: Store, host: Host): Promise<void> {
   for (const { folder } of gone) removeIfEmpty(dataPath(host, "wiki", folder));
 }
 
+/** The grants of a purged project stay, so that its members can go on working in it. What they called it does not. */
+async function forgetGrantedNames({ db }: Store): Promise<void> {
+  await db
+    .updateTable("grants")
+    .set((grant) => ({ name: grant.ref("project_id") }))
+    .where("project_id", "not in", db.selectFrom("projects").select("id"))
+    .execute();
+}
+
 /** Rewrites the database after a deletion. It stays due if a reader keeps the log from being emptied. */
 export async function scrub(store: Store, host: Host): Promise<void> {
   const due = await metaValue(store, SCRUB_DUE);
   if (due === undefined || store.isSnapshot) return;
   await forgetFolders(store, host);
+  await forgetGrantedNames(store);
   if (!hasWiki(store)) await store.db.deleteFrom("unmirrored").execute();
   await purgeIndex(store);
   if (store.dialect === "sqlite") {

@@ -2,6 +2,7 @@
 
 import { Hono } from "hono";
 import { z } from "zod";
+import { holdsAnything } from "../deletion/erase.ts";
 import { Failure } from "../host/failure.ts";
 import { describeProblem } from "../host/problems.ts";
 import type { Context } from "../operations/context.ts";
@@ -26,6 +27,8 @@ const BODIES = {
   exchange: z.object({
     /** Left out, nothing is pulled. */
     cursor: cursor.optional(),
+    /** What to call the project, if a purge has taken its name. */
+    name: name.optional(),
     records: z.array(z.object({ number: z.int(), record: z.unknown() })).max(PUSH_MAX_RECORDS),
   }),
   claim: z.object({ cursor, record: z.unknown() }),
@@ -46,8 +49,8 @@ async function exchange(context: Context, id: string, body: z.output<typeof BODI
   let own = { after: 0, upTo: 0 };
   const errors = await storeEach(store, id, body.records, async (locked, records) => {
     const after = (await requireFeed(locked, id)).head;
-    await revive(locked, id);
     for (const { record } of records) await receive(locked, context.host, id, parseRecord(record));
+    if (await holdsAnything(locked, id)) await revive(locked, id, body.name);
     own = { after, upTo: (await requireFeed(locked, id)).head };
   });
   const refused = [...errors].flatMap(([{ number }, error]) => {

@@ -54,12 +54,13 @@ export async function exchange(machine: Machine, link: Link, projectId: string, 
     const feed = await feedOf(store, projectId);
     if (!feed?.remote_id) return;
     // A purged project only has its deletions left to send.
-    const exists = await db.selectFrom("projects").select("id").where("id", "=", projectId).executeTakeFirst();
+    const exists = await db.selectFrom("projects").select("name").where("id", "=", projectId).executeTakeFirst();
     const batch = await nextBatch(store, projectId, sentUpTo, feed.head);
     const records = batch.records
       .filter(({ author }) => !isUser(author))
       .map(({ number, record }) => ({ number, record }));
-    const answer = await ask(link, `/projects/${feed.remote_id}`, { cursor: exists && feed.cursor, records });
+    const body = { cursor: exists && feed.cursor, name: exists?.name, records };
+    const answer = await ask(link, `/projects/${feed.remote_id}`, body);
     const [cursor, head] = [Number(answer.cursor), Number(answer.head)];
     if (!Number.isSafeInteger(cursor + head))
       throw new Failure("unavailable", `${link.server} answered without a cursor.`);

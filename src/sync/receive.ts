@@ -112,7 +112,7 @@ async function receivePage(store: Store, project_id: string, { kind, ...version 
   });
 }
 
-/** A purge empties the project and leaves it standing, so that it goes on being shared. */
+/** A machine that works in a purged project keeps it, empty, so that it goes on being shared. A mere server does not. */
 async function receivePurge(store: Store, host: Host, projectId: string, { deletion }: RecordOf<"deletion">) {
   const { db, origin, author } = store;
   const sessionId = typeof deletion.session_id === "string" ? deletion.session_id : null;
@@ -120,6 +120,7 @@ async function receivePurge(store: Store, host: Host, projectId: string, { delet
   const project = await db.selectFrom("projects").selectAll().where("id", "=", projectId).execute();
   const checkouts = await db.selectFrom("checkouts").selectAll().where("project_id", "=", projectId).execute();
   await receiveDeletion(store, host, { ...deletion, origin, author }, projectId);
+  if (!store.isPulling && checkouts.length === 0) return;
   for (const [table, rows] of [
     ["projects", project],
     ["checkouts", checkouts],

@@ -26,7 +26,7 @@ async function serve(store: Store, project_id: string, key: string, owner: strin
 }
 
 /** One of the owner's own projects is served from when it is first asked for. */
-async function serveOwn(store: Store, project: Project): Promise<string> {
+async function serveOwn(store: Store, project: Pick<Project, "id" | "name">): Promise<string> {
   const feed = await feedOf(store, project.id);
   if (feed?.server) throw new Failure("conflict", `"${project.name}" is shared with another server.`);
   if (!feed) await serve(store, project.id, await sharingKey(store, project.id), null);
@@ -39,10 +39,12 @@ async function addGrant(store: Store, user_name: string, project_id: string, wan
   await grant.onConflict((conflict) => conflict.doNothing()).execute();
 }
 
-/** A purge on the server itself takes a project's row, and its members go on working in it. */
+/** A purge takes a project's row and its names. A member who goes on working in it gives it a name again. */
 export async function revive(store: Store, projectId: string, name = "project"): Promise<void> {
   const { db } = store;
   if (await db.selectFrom("projects").select("id").where("id", "=", projectId).executeTakeFirst()) return;
+  const grants = await db.deleteFrom("grants").where("project_id", "=", projectId).returning("user_name").execute();
+  for (const { user_name } of grants) await addGrant(store, user_name, projectId, name);
   const project = { id: projectId, name: await freeName(store, name), created_at: Date.now() };
   await db.insertInto("projects").values(project).execute();
 }
@@ -94,8 +96,9 @@ export interface Membership {
 export function changeMembers(viewer: Store, projectId: string, { grant, revoke }: Membership): Promise<string[]> {
   return write(viewer, async (locked) => {
     const all = unconfined(locked);
-    const project = await locked.db.selectFrom("projects").selectAll().where("id", "=", projectId).executeTakeFirst();
-    if (!project) throw new Failure("not_found", "The server has no such project for you.");
+    const known = await locked.db.selectFrom("projects").selectAll().where("id", "=", projectId).executeTakeFirst();
+    // One that has been purged still has members.
+    const project = known ?? { id: (await requireFeed(locked, projectId)).project_id, name: projectId };
     const owner = (await feedOf(all, projectId))?.owner;
     if ((grant ?? revoke) !== undefined && viewer.user && viewer.user !== owner) {
       throw new Failure("forbidden", `Only ${owner ?? "the server's owner"} can change who has "${project.name}".`);

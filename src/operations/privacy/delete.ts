@@ -3,6 +3,7 @@ import { z } from "zod";
 import { catchUp } from "../../capture/transcripts.ts";
 import { applyDeletions } from "../../deletion/apply.ts";
 import type { Erased } from "../../deletion/erase.ts";
+import { eraseProblems } from "../../deletion/erase-problems.ts";
 import { isScrubDue } from "../../deletion/scrub.ts";
 import { randomId } from "../../events/ids.ts";
 import { type Deletion, newDeletion, type Scope } from "../../gate/deletion.ts";
@@ -85,7 +86,8 @@ export const purgeProject = operation({
   async run(context, input): Promise<Deleted> {
     const { store } = context;
     await settleWithEdits(context);
-    const { id, name } = await requireProject(context, input.project);
+    const project = await requireProject(context, input.project);
+    const { id, name } = project;
     if (!input.confirm) throw await unconfirmed(context, id, `all memory of "${name}"`);
     const where = await scopeOf(store, id);
     const folder = (await mirrorOf(context.host, store, id))?.folder;
@@ -93,6 +95,7 @@ export const purgeProject = operation({
     for (const session of await store.db.selectFrom("sessions").select("id").where("project_id", "=", id).execute()) {
       sessions.push(await sessionDeletion(context, where, session.id));
     }
+    await eraseProblems(store, context.host, project);
     return carryOut(context, [newDeletion(store, where, { kind: "project" }), ...sessions], folder);
   },
 });
