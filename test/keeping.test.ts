@@ -22,6 +22,14 @@ function filled() {
 }
 
 const database = (world: World) => join(world.dataDir, "memory.db");
+
+/** Damages the search index's settings, and no row of any other table. */
+function damageIndex(world: World) {
+  world.sql("pragma wal_checkpoint(truncate)");
+  const bytes = readFileSync(database(world), "latin1");
+  writeFileSync(database(world), bytes.replaceAll("version\x04", "version\x63"), "latin1");
+}
+
 const found = (world: World, word: string) => world.ok(["search", word, "--project", "project"]);
 
 describe("backup and restore", () => {
@@ -142,9 +150,7 @@ describe("doctor --repair", () => {
   test("recovers from an index whose own settings are damaged", () => {
     const world = filled();
     world.ok(["fold"]);
-    world.sql("pragma wal_checkpoint(truncate)");
-    const bytes = readFileSync(database(world), "latin1");
-    writeFileSync(database(world), bytes.replaceAll("version\x04", "version\x63"), "latin1");
+    damageIndex(world);
     expect(world.run(["search", "quokka"]).stderr).toContain("doctor --repair");
     const { findings } = JSON.parse(world.run(["doctor", "--json"]).stdout);
     expect(findings).toContainEqual(expect.objectContaining({ subject: "Store", fix: "ai-memory doctor --repair" }));
@@ -165,11 +171,27 @@ describe("doctor --repair", () => {
         world.sql(`select * from ${rows}`),
       );
     const before = kept();
-    world.sql("pragma wal_checkpoint(truncate)");
-    const bytes = readFileSync(database(world), "latin1");
-    writeFileSync(database(world), bytes.replaceAll("version\x04", "version\x63"), "latin1");
+    damageIndex(world);
     expect(world.run(["doctor", "--repair"]).stdout).toContain("A new one was built");
     expect(kept()).toEqual(before);
+  });
+
+  test.each([
+    ["can", 3],
+    ["cannot", 0],
+  ])("keeps pages' feedback and salience when their rows %s be read", (readable, reads) => {
+    const world = filled();
+    world.ok(["write-page", "notes/old.md", "--body", "Staging is called numbat."]);
+    for (const _ of [1, 2]) world.ok(["feedback", "notes/staging.md", "--signal", "helpful"]);
+    world.ok(["feedback", "notes/old.md", "--signal", "stale", "--reason", "It was renamed"]);
+    world.sql(readable === "can" ? "update pages set reads = 3, read_at = 3" : "drop table pages");
+    damageIndex(world);
+    expect(world.run(["doctor", "--repair"]).stdout).toContain("A new one was built");
+    expect(world.sql("select salience, reads, read_at from pages where key like 'notes/%' order by key")).toEqual([
+      { salience: 0.25, reads, read_at: reads },
+      { salience: 1.5, reads, read_at: reads },
+    ]);
+    expect(world.run(["lint"]).stdout).toContain("It was renamed");
   });
 
   test("leaves a sound store alone", () => {

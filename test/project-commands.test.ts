@@ -18,6 +18,17 @@ describe("sessions", () => {
     expect(world.run(["sessions", "--project", "nowhere"]).stderr).toContain("ai-memory projects");
   });
 
+  test("a page keeps its salience when its project joins another", () => {
+    const world = new World();
+    const side = { cwd: world.repository("side") };
+    world.ok(["remember", "Auth is Cognito"]);
+    world.ok(["write-page", "notes/a.md", "--body", "Text"], side);
+    const helpful = ["feedback", "notes/a.md", "--signal", "helpful"];
+    world.ok(helpful, side);
+    world.ok(["join-project", "project", "--confirm"], side);
+    expect(world.json(helpful).salience).toBe(1.5);
+  });
+
   test("finalize-session ends the latest open Codex session, and then the rest", () => {
     const world = new World();
     for (const agent of ["codex", "codex", "codex", "claude-code"]) world.session(agent).edit("a.ts");

@@ -4,13 +4,15 @@ import { Database } from "bun:sqlite";
 import { sql } from "kysely";
 import { dataPath } from "../host/data-dir.ts";
 import type { Host } from "../host/host.ts";
-import { SHARE_ALL } from "../store/changes.ts";
+import { SERVED_ON_PORT, SHARE_ALL } from "../store/changes.ts";
 import { addChores } from "../store/chores.ts";
 import { setMeta } from "../store/meta.ts";
+import { isPage } from "../store/pages.ts";
 import { LOCK_WAIT_MS, openSqlite } from "../store/sqlite.ts";
 import { explained, isDamage } from "../store/sqlite-driver.ts";
 import { type Store, write } from "../store/store.ts";
 import type { Tables } from "../store/tables.ts";
+import { salienceAfter } from "../wiki/ageing.ts";
 import { derivePage } from "../wiki/versions.ts";
 import { databaseFiles, moveFiles, setAside, withScratch } from "./set-aside.ts";
 
@@ -40,8 +42,9 @@ const IS_COPIED: Record<keyof Tables, boolean> = {
   deletions: false,
   // Only `COPIED_META`.
   meta: false,
-  // These are made again.
+  // Made again, apart from what `copyUse` takes.
   pages: false,
+  // These are made again.
   page_vectors: false,
   unmirrored: false,
   indexed_pages: false,
@@ -103,6 +106,24 @@ async function dropOrphans({ db }: Store): Promise<void> {
     .execute();
 }
 
+/** How each page was rated and read, which no version says. Where its row is lost, its feedback gives its salience. */
+async function copyUse({ db }: Store, path: string): Promise<void> {
+  for (const { signal, ...page } of await db.selectFrom("page_feedback").selectAll().orderBy("at").execute()) {
+    const row = await db.selectFrom("pages").select("salience").where(isPage(page)).executeTakeFirst();
+    if (row)
+      await db
+        .updateTable("pages")
+        .set({ salience: salienceAfter(row.salience, signal) })
+        .where(isPage(page))
+        .execute();
+  }
+  for (const { project_id, key, salience, reads, read_at } of readableRows(path, "pages")) {
+    if (typeof salience !== "number" || typeof reads !== "number" || typeof read_at !== "number") continue;
+    const page = { project_id: String(project_id), key: String(key) };
+    await db.updateTable("pages").set({ salience, reads, read_at }).where(isPage(page)).execute();
+  }
+}
+
 function copyRecords(store: Store, path: string): Promise<void> {
   return write(store, async (locked) => {
     const { db } = locked;
@@ -119,6 +140,7 @@ function copyRecords(store: Store, path: string): Promise<void> {
     for (const { id } of await db.selectFrom("sessions").select("id").execute()) await addChores(locked, id);
     const pages = await db.selectFrom("page_versions").select(["project_id", "key"]).distinct().execute();
     for (const page of pages) await derivePage(locked, page);
+    await copyUse(locked, path);
   });
 }
 

@@ -25,8 +25,13 @@ export async function audienceOf(store: Store, projectId: string): Promise<strin
 async function movePage(store: Store, page: PageKey, project_id: string): Promise<void> {
   await store.db.updateTable("page_versions").set({ project_id }).where(isPage(page)).execute();
   await store.db.updateTable("page_feedback").set({ project_id }).where(isPage(page)).execute();
+  const shown = await store.db.selectFrom("pages").selectAll().where(isPage(page)).executeTakeFirst();
   await derivePage(store, page);
   await derivePage(store, { ...page, project_id });
+  if (!shown) return;
+  const { version_id, salience, reads, read_at } = shown;
+  const moved = store.db.updateTable("pages").where("project_id", "=", project_id).where("version_id", "=", version_id);
+  await moved.set({ salience, reads, read_at }).execute();
 }
 
 /** Generated pages are made again where their sessions now are. Edited ones follow if they came from no other session. */
