@@ -5,6 +5,8 @@ import { DAY_MS } from "../src/events/wording.ts";
 import { STORE_VERSION } from "../src/store/migrate.ts";
 import { MIGRATIONS } from "../src/store/schema.ts";
 import { ClaudeTranscript } from "./support/claude-transcript.ts";
+import { connect } from "./support/mcp.ts";
+import { machine, serve, until } from "./support/server.ts";
 import { World } from "./support/world.ts";
 
 /** One thing of each kind: from a transcript, from hooks alone, a note, a page, and an attachment. */
@@ -198,6 +200,49 @@ describe("doctor --repair", () => {
     const world = filled();
     world.run(["doctor", "--repair"]);
     expect(existsSync(join(world.dataDir, "damaged"))).toBe(false);
+  });
+});
+
+// Windows lets no file be moved while a process has it open.
+describe.skipIf(process.platform === "win32").each(["restore", "repair"])("after a %s", (way) => {
+  function replaceStore(world: World) {
+    if (way === "restore") return world.ok(["restore", "--from", "../b.tar.gz", "--force"]);
+    damageIndex(world);
+    expect(world.run(["doctor", "--repair"]).stdout).toContain("A new one was built");
+  }
+
+  test("a running server carries on with the new store", async () => {
+    const world = filled();
+    await using server = await serve({ world });
+    const ann = server.user("ann");
+    const desk = machine(server.url, ann.token);
+    desk.ok(["remember", "Auth is Cognito"]);
+    world.ok(["backup", "-o", "../b.tar.gz"]);
+    replaceStore(world);
+
+    const bob = server.user("bob");
+    const answers = await Promise.all([1, 2, 3, 4].map(() => bob.request("/sync")));
+    expect(answers.map(({ status }) => status)).toEqual([200, 200, 200, 200]);
+    desk.ok(["write-page", "notes/later.md", "--body", "Written later."]);
+    expect(desk.json(["sync"]).projects).toMatchObject([{ waiting: 0, error: null }]);
+    await until(() => existsSync(join(world.dataDir, "wiki/project-2/notes/later.md")));
+    const body = new URLSearchParams({ token: ann.token });
+    const signIn = { method: "POST", headers: { origin: server.url }, body, redirect: "manual" } as const;
+    expect((await fetch(`${server.url}/web/sign-in`, signIn)).status).toBe(303);
+    expect(world.sql("select 1 from sign_ins")).toHaveLength(1);
+    expect(world.sql("select value from meta where key = 'served_on_port'")).toEqual([{ value: `${server.port}` }]);
+    expect(await server.stop()).not.toContain("replaced");
+    expect(world.run(["doctor"]).stdout).toContain("is sound");
+  });
+
+  test("a running MCP server does too", async () => {
+    const world = filled();
+    await using mcp = await connect(world);
+    await mcp.call("memory_write_page", { path: "notes/first.md", body: "Written first." });
+    world.ok(["backup", "-o", "../b.tar.gz"]);
+    replaceStore(world);
+    await mcp.call("memory_write_page", { path: "notes/later.md", body: "Written later." });
+    expect(world.sql("select 1 from pages where key in ('notes/first.md', 'notes/later.md')")).toHaveLength(2);
   });
 });
 

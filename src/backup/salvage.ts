@@ -55,7 +55,7 @@ const IS_COPIED: Record<keyof Tables, boolean> = {
   sign_ins: false,
 };
 const COPIED_TABLES = (Object.keys(IS_COPIED) as (keyof Tables)[]).filter((table) => IS_COPIED[table]);
-const COPIED_META = ["origin", SHARE_ALL];
+const COPIED_META = ["origin", SHARE_ALL, SERVED_ON_PORT];
 
 type Row = Record<string, string | number | null>;
 

@@ -29,7 +29,7 @@ export type Pages = (service: Service) => Hono<Authorised>;
 export function createApp(service: Service, allowedHosts: string[], pages?: Pages): Hono<Authorised> {
   const app = new Hono<Authorised>().onError(answerError);
   app.get("/healthz", async (http) => {
-    await metaValue(service.context.store, "version");
+    await metaValue((await service.context()).store, "version");
     return http.json({ status: "ok", version });
   });
   app.use(checkHostAndOrigin(allowedHosts), limitBody);

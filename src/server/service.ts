@@ -2,6 +2,7 @@
 import type { Context } from "../operations/context.ts";
 import { confinedTo } from "../store/confine.ts";
 import { hashOf, localToken } from "../team/tokens.ts";
+import { liveContext } from "./live-context.ts";
 import { rateLimit } from "./rate-limit.ts";
 
 /** The data directory's owner, who sees everything, or a user, who sees what they have been granted. */
@@ -9,7 +10,7 @@ type Viewer = { kind: "owner" } | { kind: "user"; name: string };
 
 export interface Service {
   /** The server's own. It is for upkeep, never for a request. */
-  context: Context;
+  context(): Promise<Context>;
   /** Whose token this is, if anyone's. Each call counts against that viewer's rate limit, and throws past it. */
   viewerOf(token: string | undefined): Promise<Viewer | undefined>;
   /** The same, by the hash of a token. */
@@ -18,8 +19,9 @@ export interface Service {
   contextFor(viewer: Viewer): Promise<Context>;
 }
 
-export function createService(context: Context): Service {
-  const { host, store, config } = context;
+export function createService(first: Context): Service {
+  const { host, config } = first;
+  const context = liveContext(first);
   const ownerHashes = [localToken(host), host.env.AI_MEMORY_AUTH_TOKEN?.trim()].flatMap((token) =>
     token ? hashOf(token) : [],
   );
@@ -27,6 +29,7 @@ export function createService(context: Context): Service {
 
   async function lookUp(hash: string): Promise<Viewer | undefined> {
     if (ownerHashes.includes(hash)) return { kind: "owner" };
+    const { store } = await context();
     const users = store.db.selectFrom("users").select("name").where("expired_at", "is", null);
     const user = await users.where("token_hash", "=", hash).executeTakeFirst();
     return user && { kind: "user", name: user.name };
@@ -42,10 +45,13 @@ export function createService(context: Context): Service {
     context,
     viewerOf: (token) => viewerOfHash(token && hashOf(token)),
     viewerOfHash,
-    contextFor: async (viewer) => ({
-      config,
-      host: { ...host, cwd: "" },
-      store: viewer.kind === "user" ? await confinedTo(store, viewer.name) : store,
-    }),
+    async contextFor(viewer) {
+      const { config, store } = await context();
+      return {
+        config,
+        host: { ...host, cwd: "" },
+        store: viewer.kind === "user" ? await confinedTo(store, viewer.name) : store,
+      };
+    },
   };
 }

@@ -20,7 +20,7 @@ function addressOf(bind: string): { hostname: string; port: number } {
   throw new Failure("invalid", `"${bind}" is not an address to listen on. Use one like ${DEFAULT_BIND}.`);
 }
 
-/** Listens until the process ends. `context` is the server's own, and must stay open. */
+/** Listens until the process ends. `context` becomes the server's own, to keep open or to replace. */
 export function startServer(context: Context, { bind = DEFAULT_BIND, allowedHosts = [], pages }: ServerOptions) {
   const address = addressOf(bind);
   const app = createApp(createService(context), [address.hostname, ...allowedHosts], pages);

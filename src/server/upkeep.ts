@@ -5,14 +5,16 @@ import { logError } from "./log.ts";
 const DELAY_MS = 2000;
 
 /** Returns a function that asks for one `settle` soon, so that no push waits for indexing and no reader pays for it. */
-export function upkeep(context: Context): () => void {
+export function upkeep(context: () => Promise<Context>): () => void {
   let state: "idle" | "waiting" | "running" | "due again" = "idle";
 
   async function run(): Promise<void> {
     state = "running";
-    await settle(context).catch((error: unknown) => {
-      logError("upkeep failed", error);
-    });
+    await context()
+      .then(settle)
+      .catch((error: unknown) => {
+        logError("upkeep failed", error);
+      });
     const isDue = state !== "running";
     state = "idle";
     if (isDue) ask();

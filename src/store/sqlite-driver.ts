@@ -49,7 +49,7 @@ export function explained(error: unknown): unknown {
   return error;
 }
 
-const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+export const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
 
 export function kyselyOver(sqlite: Database, path?: string, patienceMs?: number): Kysely<Tables> {
   const inode = path && inodeOf(path);

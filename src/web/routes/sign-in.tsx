@@ -40,13 +40,13 @@ function destination(next = ""): string {
 
 /** Signs in and out, and stops every request that goes further without a viewer. */
 export function signInRoutes(service: Service): Hono<Authorised> {
-  const { store } = service.context;
+  const store = async () => (await service.context()).store;
   // Cookies know no ports, and one machine can serve several data directories.
-  const cookieName = `ai-memory-${shortId(store.origin)}`;
+  const cookieName = async () => `ai-memory-${shortId((await store()).origin)}`;
 
   async function admit(http: Http, tokenHash: string | undefined): Promise<boolean> {
     if (!(await service.viewerOfHash(tokenHash)) || !tokenHash) return false;
-    setCookie(http, cookieName, await issue(store, "cookie", tokenHash), {
+    setCookie(http, await cookieName(), await issue(await store(), "cookie", tokenHash), {
       path: HOME,
       httpOnly: true,
       sameSite: "Lax",
@@ -58,14 +58,14 @@ export function signInRoutes(service: Service): Hono<Authorised> {
   }
 
   async function viewerOf(http: Http) {
-    const cookie = getCookie(http, cookieName);
-    return service.viewerOfHash(cookie && (await tokenHashOf(store, cookie)));
+    const cookie = getCookie(http, await cookieName());
+    return service.viewerOfHash(cookie && (await tokenHashOf(await store(), cookie)));
   }
 
   return new Hono<Authorised>()
     .get("/sign-in", async (http) => {
       const { ticket, next } = http.req.query();
-      const isAdmitted = ticket && (await admit(http, await spend(store, "ticket", ticket)));
+      const isAdmitted = ticket && (await admit(http, await spend(await store(), "ticket", ticket)));
       if (isAdmitted || (await viewerOf(http))) return http.redirect(destination(next), 303);
       if (!ticket) return http.html(<SignIn />);
       return http.html(<SignIn next={next} problem="That link has been used, or is too old." />, 401);
@@ -76,7 +76,7 @@ export function signInRoutes(service: Service): Hono<Authorised> {
       return http.html(<SignIn next={next} problem="That token is not valid. It may have been replaced." />, 401);
     })
     .post("/sign-out", async (http) => {
-      await spend(store, "cookie", deleteCookie(http, cookieName, { path: HOME }) ?? "");
+      await spend(await store(), "cookie", deleteCookie(http, await cookieName(), { path: HOME }) ?? "");
       return http.redirect(SIGN_IN, 303);
     })
     .use(async (http, next) => {
