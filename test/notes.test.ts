@@ -59,6 +59,7 @@ test("a later statement replaces the one that it contradicts", () => {
   world.session().prompt("Auth is Cognito. We use pnpm.");
   world.session().prompt("Auth is Auth0 now.");
   expect(notesIn(world)).toEqual(["Auth is Auth0 now.", "We use pnpm."]);
+  expect(world.json(["status"]).counts.notes).toBe(2);
 });
 
 test("replies, tool output and an unattended run's prompt make no notes", () => {

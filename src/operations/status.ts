@@ -14,7 +14,8 @@ import { operation } from "./operation.ts";
 import { refresh } from "./refresh.ts";
 
 async function count({ db }: Store, table: "projects" | "sessions" | "events" | "notes"): Promise<number> {
-  const { rows } = await db.selectFrom(table).select(db.fn.countAll().as("rows")).executeTakeFirstOrThrow();
+  const all = db.selectFrom(table).select(db.fn.countAll().as("rows"));
+  const { rows } = await (table === "notes" ? all.where("replaced_by", "is", null) : all).executeTakeFirstOrThrow();
   return Number(rows);
 }
 
