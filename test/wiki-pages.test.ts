@@ -103,11 +103,23 @@ describe("writing and reading", () => {
 
   test("a project that was only named belongs to the first directory of that name", () => {
     const world = new WikiWorld();
-    world.writePage("plan.md", "ship it", "--project", "api");
+    world.writePage("plan.md", "ship it", "--project", "api", "--create");
     const [first, second] = [world.repository("a/api"), world.repository("b/api")];
     world.session("claude-code", { cwd: first }).start();
     expect(world.json(["read-page", "plan.md"], { cwd: first }).body).toBe("ship it");
     expect(world.run(["read-page", "plan.md"], { cwd: second }).code).toBe(1);
+  });
+
+  test("a misspelt project is refused on the command line, and the tool says that it made one", async () => {
+    const world = new WikiWorld();
+    world.session("codex", { cwd: world.repository("billing") }).prompt("Tidy the wombat module");
+    expect(world.writePage("a.md", "Text", "--project", "billing")).not.toHaveProperty("created_project");
+    const { code, stderr } = world.run(["write-page", "a.md", "--body", "Text", "--project", "biling"]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/no project "biling".*--create/)]);
+    expect(world.json(["projects"]).projects).toMatchObject([{ name: "billing", sessions: 1 }]);
+    await using mcp = await connect(world);
+    const write = () => mcp.call("memory_write_page", { project: "biling", path: "a.md", body: "Text" });
+    expect([(await write()).created_project, (await write()).created_project]).toEqual([true, undefined]);
   });
 
   test("the tools give the expected keys, and an agent's page is marked as an agent's", async () => {

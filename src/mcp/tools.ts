@@ -44,7 +44,7 @@ export const TOOLS: readonly Tool[] = [
     name: "memory_write_page",
     operation: writePage,
     description: "Create or replace a wiki page, to keep a decision, rule or gotcha. Read an existing page first.",
-    withheld: ["kind", "based_on"],
+    withheld: ["kind", "based_on", "create"],
     ignored: ["kind"],
   },
   {

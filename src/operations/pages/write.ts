@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Failure } from "../../host/failure.ts";
 import { projectNamed } from "../../projects/names.ts";
 import { createPlaceless } from "../../projects/placeless.ts";
 import { GLOBAL, TIERS } from "../../store/page-tables.ts";
@@ -9,15 +10,28 @@ import { mirrorPages } from "../../wiki/mirror.ts";
 import { pagePath } from "../../wiki/paths.ts";
 import { savePage } from "../../wiki/record.ts";
 import { type Context, ensureProject, projectName } from "../context.ts";
-import { operation } from "../operation.ts";
+import { flag, operation } from "../operation.ts";
+import { refresh } from "../refresh.ts";
 import { isGlobal, openPages, pageScope, pathInput, rivalsOf, type Target, writerOf } from "./target.ts";
 
-async function projectToWriteIn(context: Context, target: Target): Promise<string> {
+/** The tool creates a project unasked, because the Rust ai-memory's does. */
+async function projectToWriteIn(
+  context: Context,
+  target: Target,
+  create: boolean,
+): Promise<{ id: string; isNew?: true }> {
   const { project } = target;
-  if (isGlobal(target)) return GLOBAL;
+  if (isGlobal(target)) return { id: GLOBAL };
+  // All of the project may still be in the spool.
+  if (project !== undefined && !(await projectNamed(context.store, project))) await refresh(context);
   const isKnown =
     project === undefined || (await projectNamed(context.store, project)) || project === (await projectName(context));
-  return (await (isKnown ? ensureProject(context, project) : createPlaceless(context.store, project))).id;
+  if (isKnown) return ensureProject(context, project);
+  if (create || context.agent) return { ...(await createPlaceless(context.store, project)), isNew: true };
+  throw new Failure(
+    "not_found",
+    `There is no project "${project}". \`ai-memory projects\` lists them, and \`write-page --create\` makes one.`,
+  );
 }
 
 export const writePage = operation({
@@ -38,14 +52,15 @@ export const writePage = operation({
       .describe("Date or RFC 3339 time"),
     based_on: z.string().optional().describe("The page_id that was edited. What was written since is then kept too"),
     ...pageScope,
+    create: flag("Create the project if there is none of that name"),
   }),
-  async run(context, { path: typed, body, based_on, scope, project, ...fields }) {
+  async run(context, { path: typed, body, based_on, scope, project, create, ...fields }) {
     const { store } = context;
     const path = pagePath(typed);
     const { content: given } = parsePage(path, body);
     // What would be refused must create no project.
     stored(given);
-    const projectId = await projectToWriteIn(context, { scope, project });
+    const { id: projectId, isNew } = await projectToWriteIn(context, { scope, project }, create);
     const key = pageKey(projectId, path);
     const before = await pageAt(store, key);
     // A rewrite keeps the pin, the tags and a person's own fields, but not a title or an expiry that the old text had.
@@ -61,6 +76,7 @@ export const writePage = operation({
       page_id: saved.id,
       path: rivals.find(({ version_id }) => version_id === saved.id)?.path ?? saved.path,
       checkpoint: saved.id,
+      ...(isNew && { created_project: true }),
       ...(rivals.length > 0 && { conflict: [saved.path, ...rivals.map((rival) => rival.path)] }),
     };
   },
