@@ -31,7 +31,7 @@ export const remember = operation({
   description: "Add a standing note, which every new session receives",
   input: z.object({
     text: z.array(z.string()).min(1).describe("One short statement"),
-    global: flag("For every project"),
+    global: flag("For every project on this machine. No team server is sent it"),
     ...scope,
   }),
   async run(context, input) {
