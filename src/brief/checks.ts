@@ -43,6 +43,7 @@ export function isLook(step: Step): boolean {
   if (rewrites(step)) return false;
   if (program === "git")
     return GIT_LOOKS.test(step.words.find((word, at) => at > 0 && /^[a-z][a-z-]+$/.test(word)) ?? "");
+  if (program === "go" && /^(?:env|list|doc)$/.test(step.words[1] ?? "")) return true;
   if (program === "gh") return step.words.some((word) => /^(?:view|list|diff|status|api|checks)$/.test(word));
   const onlyLists = step.words.some((word) =>
     /^(?:version|--?(?:help|version|list|listTests|collect-only|co))$/.test(word),

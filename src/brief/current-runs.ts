@@ -1,17 +1,40 @@
 // Which results still stand at the end of a thread.
 import type { Recorded } from "../events/event.ts";
-import { changesAfter, type Run, supersedes } from "./runs.ts";
+import { changesAfter, culpritOf, isCutShort, type Run, supersedes } from "./runs.ts";
 import type { Turn } from "./turns.ts";
+import { isCompileError } from "./verdict.ts";
 
 const RECENT_TURNS = 2;
 const OVERTAKING_RUNS = 2;
+
+const compiles = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "build" || kind === "check");
+
+/** Builds, type checks and many test tasks call the same compiler, whose latest word is the one that counts. */
+function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): boolean {
+  const [own] = run.checks;
+  const later = after.filter(
+    (other) => other.checks.some(({ folder }) => folder === own?.folder) && !isCutShort(other),
+  );
+  if (run.result === "passed") return compiles(run) && later.some(isCompileError);
+  const saysMore = (other: Run): boolean =>
+    isCompileError(other) || (compiles(other) && other.checks.every(({ selectors }) => selectors.length === 0));
+  return isCompileError(run) && later.some(saysMore) && changesAfter(run, events) !== undefined;
+}
+
+/** A suite such as `test:e2e` failed, and nothing has run it or its failing test since. */
+const isLeftFailing = (run: Run, later: Run[]): boolean =>
+  run.result === "failed" &&
+  run.checks.some(({ runner, selectors }) => selectors.length === 0 && runner.join().includes(":")) &&
+  !later.some(
+    ({ shown, checks }) => shown.includes(culpritOf(run)) || checks.some(({ runner }) => runner.join().includes(":")),
+  );
 
 /** A check from turns ago says little once the files have changed and others of its kind have run. */
 function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRecent: boolean): boolean {
   const kinds = run.checks.map(({ kind }) => kind);
   const later = after.filter(({ checks }) => checks.some(({ kind }) => kinds.includes(kind)));
   if (run.result === "unknown") return later.length > 0 || (!isRecent && after.length > OVERTAKING_RUNS);
-  if (isRecent && run.result === "failed") return false;
+  if ((isRecent && run.result === "failed") || isLeftFailing(run, later)) return false;
   const isNarrow = run.checks.every(({ selectors }) => selectors.length > 0);
   const passedSince = later.some(
     ({ result, checks }) => result === "passed" && (isNarrow || checks.some(({ selectors }) => selectors.length === 0)),
@@ -28,6 +51,10 @@ export function currentRuns(runs: Run[], events: readonly Recorded[], turns: Tur
     events.length - turns.slice(-RECENT_TURNS).reduce((count, turn) => count + turn.events.length + 1, 0);
   return runs.filter((run, at) => {
     const after = runs.slice(at + 1);
-    return !after.some((later) => supersedes(later, run)) && !isOvertaken(run, after, events, run.index >= firstRecent);
+    return (
+      !after.some((later) => supersedes(later, run)) &&
+      !isRecompiled(run, after, events) &&
+      !isOvertaken(run, after, events, run.index >= firstRecent)
+    );
   });
 }

@@ -8,6 +8,8 @@ export interface Evidence {
   exit: number | null;
   /** Whether a failure would have shown in the output: it ran to its end, and nothing cut failures from it. */
   isOutputWhole: boolean;
+  /** Only its end was printed. */
+  isTail: boolean;
 }
 
 function hidesFailures(filter: Step): boolean {
@@ -24,7 +26,8 @@ export function evidenceOf({ command, exit, output }: EventOf<"command">, steps:
   );
   const filters = steps.filter((_, at) => at > subject && steps[at - 1]?.operator === "|");
   const isOutputWhole = exit !== null && !filters.some(hidesFailures);
-  if (lost < 0) return { exit, isOutputWhole };
+  const isTail = filters.some((filter) => programOf(filter) === "tail");
+  if (lost < 0) return { exit, isOutputWhole, isTail };
 
   // As in `npm test; echo "exit=$?"`.
   const [before, after] =
@@ -33,5 +36,5 @@ export function evidenceOf({ command, exit, output }: EventOf<"command">, steps:
     after === undefined
       ? undefined
       : new RegExp(`^${RegExp.escape(before ?? "")}(\\d+)${RegExp.escape(after)}$`, "m").exec(output)?.[1];
-  return { exit: stated ? Number(stated) : null, isOutputWhole };
+  return { exit: stated ? Number(stated) : null, isOutputWhole, isTail };
 }

@@ -9,7 +9,7 @@ import { statementsOf } from "./statements.ts";
 import { changedFiles, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 import { errorLineOf } from "./verdict.ts";
-import { says } from "./words.ts";
+import { givesReason, says } from "./words.ts";
 
 const SUMMARY_MAX_BYTES = 8000;
 /** Beyond this much other work, there is no telling what fixed an error. */
@@ -26,7 +26,7 @@ export function sessionSummary(events: readonly Recorded[]): string {
 /** What the user chose, and what the agent said it had settled on, oldest first. */
 export function decisionsOf(events: readonly Recorded[]): string[] {
   const turns = turnsOf(events);
-  return [...userLines(turns), ...agentLines(turns, { isFailing: false, mended: new Set() }, turns.length)]
+  return [...userLines(turns), ...agentLines(turns, { isFailing: false, hindsight: new Map() }, turns.length)]
     .filter(({ section }) => section === "decided")
     .sort((a, b) => Number(a.group) - Number(b.group))
     .map(({ lead, text }) => (lead ? `${lead} ${text}` : text));
@@ -72,8 +72,8 @@ function gotchaOf(failure: Run, pass: Run, runs: Run[], events: readonly Recorde
   const said = [...between, ...(next ? [next] : [])]
     .flatMap((event) => (event.kind === "reply" ? statementsOf(event.text) : []))
     .map(({ text }) => text)
-    .filter((text) => !says("passClaim", text) || says("reason", text));
-  const explanation = said.find((text) => says("reason", text)) ?? said.find((text) => !says("intent", text));
+    .filter((text) => !says("passClaim", text) || givesReason(text));
+  const explanation = said.find((text) => givesReason(text)) ?? said.find((text) => !says("intent", text));
   return [
     { command: failure.shown, error, output: failure.event.output, files, commands, explanation, at: pass.event.at },
   ];

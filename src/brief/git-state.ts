@@ -14,6 +14,8 @@ export interface GitRecord {
   commits: Pick<Commit, "hash" | "subject">[];
   /** Whether a push followed the last commit. */
   isPushed: boolean;
+  /** Whether a rebase followed any commit. */
+  isRebased?: boolean;
   pullRequest?: string;
   /** The number of the last pull request that it reviewed, answered or changed. */
   discussed?: string;
@@ -34,6 +36,8 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
       record.commits.push({ hash, subject });
       Object.assign(record, { isPushed: false }, branch !== "detached" && { branch });
     }
+    if (record.commits.length > 0 && /\bgit (?:rebase (?!--abort)|pull .*--rebase)/.test(command))
+      record.isRebased = true;
     if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output)) record.isPushed = true;
     record.discussed =
       /\bpr (?:checkout|checks|edit|review|merge) (\d+)|\/pulls\/(\d+)/.exec(command)?.slice(1).find(Boolean) ??
@@ -68,12 +72,13 @@ function treeLines({ branch, commits, uncommitted }: WorkingTree, workedAt: numb
 }
 
 export function gitLines(record: GitRecord, tree: WorkingTree | undefined, workedAt: number): string[] {
-  const { branch, commits, isPushed, pullRequest, discussed } = record;
+  const { branch, commits, isRebased, isPushed, pullRequest, discussed } = record;
   const did = [
-    branch && branch !== tree?.branch && `worked on branch \`${branch}\``,
+    branch && branch !== tree?.branch && `${commits.length > 0 ? "worked on" : "last saw"} branch \`${branch}\``,
     commits.length > 0 &&
       `made ${plural(commits.length, "commit")}${commits.length > 1 ? ", latest first" : ""}: ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
-    isPushed ? "pushed" : commits.length > 0 && "has no push on record after that",
+    isRebased && "has rebased since some of them, which changes their hashes",
+    isPushed ? "pushed" : commits.length > 0 && "has no push on record after its last commit",
     pullRequest ? `opened ${pullRequest}` : discussed && `last dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [...(tree ? treeLines(tree, workedAt) : []), ...(did.length > 0 ? [`The session ${did.join("; ")}`] : [])];

@@ -1,8 +1,9 @@
 // The requests that say what a thread is for: the first, the one behind most of the work, and the latest.
 import { byteLength, clip } from "../events/clip.ts";
+import { plural } from "../events/wording.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
-import { joinSentences } from "./sentences.ts";
+import { isQuestion, joinSentences } from "./sentences.ts";
 import { statementsOf } from "./statements.ts";
 import { changedFiles, type Request, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
@@ -11,7 +12,7 @@ const GOAL_MAX_BYTES = 520;
 export const THOUGHT_MAX_BYTES = 600;
 /** A longer reply to the agent's question sets a task of its own. */
 const ASSENT_MAX_BYTES = 80;
-const GIST_MAX_BYTES = 160;
+const GIST_MAX_BYTES = 220;
 
 const ENDINGS: Record<Turn["ending"], string> = {
   done: "answered",
@@ -42,7 +43,7 @@ export const joined = (thoughts: string[]): string =>
 export function contextOf({ inReplyTo, choice, gist }: Request): string {
   if (choice) return ` (picking "${choice}"${inReplyTo ? ` for "${inReplyTo}"` : ""})`;
   if (inReplyTo) return ` (replying to the agent's "${inReplyTo}")`;
-  return gist ? ` (with pasted output: ${clip(gist, GIST_MAX_BYTES)})` : "";
+  return gist ? ` (with pasted output that has: ${clip(gist, GIST_MAX_BYTES)})` : "";
 }
 
 export function quoted({ request, events: [next] }: Turn): string {
@@ -66,10 +67,21 @@ const onlyBounds = ({ thoughts }: Request): boolean =>
 const statesTask = ({ request }: Turn): boolean =>
   Boolean(
     request?.isSubstantive &&
-      request.thoughts.length > 0 &&
-      !onlyBounds(request) &&
+      (request.thoughts.length > 0 ? !onlyBounds(request) : request.gist) &&
       (!request.inReplyTo || byteLength(request.thoughts.join("")) > ASSENT_MAX_BYTES),
   );
+
+/** Whether the work from here on is this request's, and no longer `owner`'s. */
+function takesOver(turn: Turn, before: Turn | undefined, owner: Turn | undefined): boolean {
+  // A prompt that came while the agent was at work only steers that work.
+  if (before && before.ending !== "done" && changedFiles(before.events).length > 0) return false;
+  if (statesTask(turn) || turn.request?.thoughts[0]?.startsWith("/")) return true;
+  // A question asks for no changes. The offer that the user then accepted says what they were.
+  const asked = owner?.request?.thoughts ?? [];
+  const onlyAsked =
+    asked.some(isQuestion) && !says("request", asked.join(" ")) && changedFiles(owner?.events ?? []).length === 0;
+  return onlyAsked && turn.request?.inReplyTo !== undefined;
+}
 
 /** How many files each request was the first to change, with the "yes" and "A" turns that followed it. */
 export function filesOpened(turns: Turn[]): number[] {
@@ -77,7 +89,7 @@ export function filesOpened(turns: Turn[]): number[] {
   const counts = turns.map(() => 0);
   let owner = 0;
   for (const [index, turn] of turns.entries()) {
-    if (statesTask(turn)) owner = index;
+    if (takesOver(turn, turns[index - 1], turns[owner])) owner = index;
     counts[owner] =
       (counts[owner] ?? 0) + changedFiles(turn.events).filter((path) => !touched.has(path) && touched.add(path)).length;
   }
@@ -96,14 +108,20 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
     [turns.find(({ request }) => request?.isSubstantive), "First request"],
-    [turns.findLast((turn, index) => statesTask(turn) && opened[index] === most), "The largest task"],
+    [
+      turns.findLast(({ request }, index) => request && opened[index] === most),
+      `Led to changes in ${plural(most, "file")}`,
+    ],
     [turns.findLast(statesTask), "Later"],
   ];
   const lines = new Map<Turn, Candidate>();
   for (const [turn, label] of labelled) {
     if (!turn || lines.has(turn)) continue;
-    const text = `${label}${turn !== latest && turn.ending === "done" ? " (answered)" : ""}: ${quoted(turn)}`;
-    lines.set(turn, { section: "goal", byUser: true, order: turns.indexOf(turn), weight: ESSENTIAL, text });
+    const index = turns.indexOf(turn);
+    // A reply that only asked a question has not dealt with the request.
+    const goesOn = latest?.ending !== "done" && turns[index + 1] === latest && changedFiles(turn.events).length === 0;
+    const text = `${label}${turn !== latest && turn.ending === "done" && !goesOn ? " (answered)" : ""}: ${quoted(turn)}`;
+    lines.set(turn, { section: "goal", byUser: true, order: index, turn: index, weight: ESSENTIAL, text });
   }
   return lines;
 }

@@ -1,7 +1,7 @@
 // Fits ranked lines into a number of bytes, and sets them under their headings.
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { defuse } from "../events/fence.ts";
-import { type Line, SECTIONS, type Section } from "./line.ts";
+import { keyOf, type Line, SECTIONS, type Section } from "./line.ts";
 import { gapAfter } from "./sentences.ts";
 
 /** The most that joining a line to its item can add. */
@@ -14,8 +14,10 @@ const LINE_MAX_SHARE = 0.3;
 const itemKey = ({ section, group, order }: Line): string => `${section} ${group ?? `alone ${order}`}`;
 const place = ({ group, order }: Line): number => (group !== undefined && group >= 0 ? group : order);
 
+const labelOf = ({ request, source }: Line): string => [request && `[${request}]`, source].filter(Boolean).join(" ");
+
 function itemOf(lines: Line[]): string {
-  let text = lines[0]?.source ?? "";
+  let text = lines[0] ? labelOf(lines[0]) : "";
   for (const [at, line] of lines.entries()) {
     const before = lines[at - 1];
     const continuesList = line.lead !== undefined && before?.lead === line.lead;
@@ -38,6 +40,7 @@ function itemOf(lines: Line[]): string {
 export function layOut(ranked: readonly Line[], maxBytes: number): { text: string; shown: number } {
   const chosen: Line[] = [];
   const paidFor = new Set<string>();
+  const passedOver = new Set<string>();
   let room = maxBytes;
   for (const given of ranked) {
     // Stored text is set on one line, so it can never pose as a heading.
@@ -45,12 +48,15 @@ export function layOut(ranked: readonly Line[], maxBytes: number): { text: strin
     const line = { ...given, text, lead: given.lead && defuse(oneLine(given.lead)) };
     const shared = [
       [line.section, `## ${SECTIONS[line.section]}\n`],
-      [itemKey(line), line.source ? `${line.source} ` : ""],
+      [itemKey(line), `${labelOf(line)} `],
       [`${itemKey(line)} ${line.lead}`, line.lead ? `${line.lead} ` : ""],
     ].filter(([key = ""]) => !paidFor.has(key));
     const cost = byteLength(text + shared.map(([, overhead]) => overhead).join("")) + JOINT_BYTES;
     const isCut = line.section !== "goal" && line.section !== "state" && text.length < oneLine(given.text).length;
-    if (cost > room || isCut) continue;
+    if (cost > room || isCut || line.needs?.some((key) => passedOver.has(key))) {
+      passedOver.add(keyOf(line));
+      continue;
+    }
     room -= cost;
     chosen.push(line);
     for (const [key = ""] of shared) paidFor.add(key);

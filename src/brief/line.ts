@@ -5,7 +5,7 @@ export const SECTIONS = {
   plan: "The agent's plan",
   decided: "Decided",
   failed: "Tried and failed",
-  earlier: "Along the way (oldest first; later items override earlier ones)",
+  earlier: "Along the way (past requests and replies, as things stood then; later items override earlier ones)",
   state: "State",
   last: "The agent's last words",
   next: "Next",
@@ -28,6 +28,10 @@ export interface Line {
   /** Says whose words the item holds, where the heading does not. */
   source?: string;
   byUser?: true;
+  /** The number of the request that it belongs to, by which lines under different headings can be put in order. */
+  request?: number;
+  /** The keys of the lines without which it would mislead. */
+  needs?: string[];
 }
 
 export interface Candidate extends Line {
@@ -35,9 +39,22 @@ export interface Candidate extends Line {
   weight: number;
   /** It says what was not done, which no report of what was done can stand in for, however alike their terms. */
   isCaveat?: boolean;
+  /** The turn that it is from, where its group does not say. */
+  turn?: number;
+  /** It makes no sense without the statement before it. */
+  leans?: boolean;
+  /** The statement after it takes some of it back. */
+  isQualified?: boolean;
 }
 
 export const ESSENTIAL = Number.POSITIVE_INFINITY;
 
+const GROUPS_PER_TURN = 100_000;
+
 /** The group of the `position`th event of a turn, whose request is at position 0. */
-export const groupAt = (turn: number, position: number): number => turn * 100_000 + position;
+export const groupAt = (turn: number, position: number): number => turn * GROUPS_PER_TURN + position;
+
+export const turnOf = (group: number): number => Math.floor(group / GROUPS_PER_TURN);
+
+/** Names a line or, with an `offset`, its neighbour in the same message. */
+export const keyOf = ({ group, order }: Line, offset = 0): string => `${group} ${order + offset}`;

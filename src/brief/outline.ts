@@ -1,8 +1,10 @@
 import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
+import { withContext } from "./context.ts";
 import { currentRuns } from "./current-runs.ts";
 import { fileLines } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
+import { hindsightOn } from "./hindsight.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
 import { aftermathLines, checkLines, commandLines, futileLines } from "./run-lines.ts";
@@ -40,23 +42,21 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
   const last = turns.at(-1);
   const runs = runsOf(events).slice(-RUNS_READ);
   const current = currentRuns(runs, events, turns);
-  const mended = new Set<Recorded>(
-    runs.filter((run) => run.result === "failed" && !current.includes(run)).map(({ event }) => event),
-  );
   const failing = current.filter(({ result, checks }) => result === "failed" && checks.length > 0);
   const endsInFailure = failing.some(({ event }) => last?.events.includes(event));
+  const said = agentLines(turns, { isFailing: failing.length > 0, hindsight: hindsightOn(events, runs, current) });
   const candidates = [
     ...userLines(turns, endsInFailure),
-    ...checkLines(current, events),
-    ...commandLines(current, last),
+    ...checkLines(current, events, turns),
+    ...commandLines(current, events, last),
     ...futileLines(current, runs, last),
     ...fileLines(events),
-    ...aftermathLines(last, runs),
+    ...(said.some(({ section }) => section === "last") ? aftermathLines(last, runs) : []),
     ...todoLines(events, turns),
-    ...agentLines(turns, { isFailing: failing.length > 0, mended }),
+    ...said,
   ];
   return {
-    lines: rank(candidates),
+    lines: rank(withContext(candidates, turns)),
     statements: candidates.length,
     git: gitRecordOf(events),
     ending: last?.ending ?? "done",

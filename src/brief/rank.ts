@@ -1,6 +1,6 @@
 // Orders statements by what each adds, per byte, to those before it.
 import { byteLength } from "../events/clip.ts";
-import { type Candidate, ESSENTIAL, type Line } from "./line.ts";
+import { type Candidate, ESSENTIAL, keyOf, type Line } from "./line.ts";
 import { overlap, topicOf } from "./terms.ts";
 
 /** More than any brief can hold. */
@@ -9,6 +9,8 @@ const RANKED_MAX_BYTES = 11_000;
 const ITEM_COST_BYTES = 60;
 /** What is left of a term's worth each time a chosen line has it. */
 const REPEAT_WORTH = 0.4;
+/** What a line is worth when it comes only because another needs it. */
+const CONTEXT_WORTH = 0.5;
 /** Below this a statement is padding, so a short session gets a short brief. */
 const WORTH_FLOOR = 0.008;
 const CANDIDATES_MAX = 1200;
@@ -18,7 +20,6 @@ interface Scored {
   line: Candidate;
   topic: Set<string>;
   cost: number;
-  worth: number;
 }
 
 const isUsers = ({ byUser }: Line): boolean => byUser === true;
@@ -75,37 +76,71 @@ export function rank(candidates: Candidate[]): Line[] {
       line,
       topic: topicOf(line.text),
       cost: byteLength(line.text) + byteLength(line.lead ?? "") / 3 + ITEM_COST_BYTES,
-      worth: Number.MAX_VALUE,
     })),
   );
   const forAgent = termWorths(scored);
   const forUser = new Map(forAgent);
   const forCaveats = new Map(forAgent);
-  const ranked: Line[] = [];
+  const byKey = new Map(scored.map((item) => [keyOf(item.line), item]));
+  const ranked = new Set<Scored>();
   let bytes = 0;
-  const take = ({ line: { weight: _, isCaveat, ...line }, topic }: Scored): void => {
-    ranked.push(line);
+
+  /** A line after those that it needs and that are not ranked yet. Empty when one leans on a line that has gone. */
+  function bundleOf(item: Scored): Scored[] {
+    const bundle = new Set([item]);
+    for (const { line } of bundle) {
+      for (const key of line.needs ?? []) {
+        const need = byKey.get(key);
+        if (need && !ranked.has(need)) bundle.add(need);
+        else if (!need && key === keyOf(line, -1) && line.leans) return [];
+      }
+    }
+    return [...bundle].reverse();
+  }
+
+  function take(item: Scored): void {
+    const { line, topic } = item;
+    ranked.add(item);
     bytes += byteLength(line.text);
-    for (const worths of [forAgent, ...(isUsers(line) ? [forUser] : isCaveat ? [forCaveats] : [])]) {
+    for (const worths of [forAgent, ...(isUsers(line) ? [forUser] : line.isCaveat ? [forCaveats] : [])]) {
       for (const term of topic) worths.set(term, (worths.get(term) ?? 0) * REPEAT_WORTH);
     }
-  };
-  const worthOf = ({ line, topic, cost }: Scored): number => {
-    const worths = line.section === "user" ? forUser : line.isCaveat ? forCaveats : forAgent;
-    let sum = 0;
-    for (const term of topic) sum += worths.get(term) ?? 0;
-    return (line.weight * sum) / cost;
-  };
+  }
+
+  function worthOf(item: Scored): number {
+    let gain = 0;
+    let cost = 0;
+    for (const { line, topic, cost: own } of bundleOf(item)) {
+      const worths = line.section === "user" ? forUser : line.isCaveat ? forCaveats : forAgent;
+      const weight = line === item.line ? line.weight : line.weight * CONTEXT_WORTH;
+      for (const term of topic) gain += weight * (worths.get(term) ?? 0);
+      cost += own;
+    }
+    return cost && gain / cost;
+  }
 
   for (const item of scored) if (item.line.weight === ESSENTIAL) take(item);
-  // Worth only falls, so the best line is found by scoring again only those that reach the top.
-  const waiting = scored.filter(({ line }) => line.weight !== ESSENTIAL);
-  for (const item of waiting) item.worth = worthOf(item);
-  waiting.sort((a, b) => a.worth - b.worth);
+  const waiting = scored
+    .filter((item) => !ranked.has(item))
+    .map((item) => ({ item, worth: worthOf(item) }))
+    .sort((a, b) => a.worth - b.worth);
+  const wait = (item: Scored, worth: number): void => {
+    waiting.splice(waiting.findLastIndex((other) => other.worth <= worth) + 1, 0, { item, worth });
+  };
+  // Worth rises only when a line that is needed is taken. So the best is found by scoring again those that reach the top.
   for (let best = waiting.pop(); best && best.worth >= WORTH_FLOOR && bytes < RANKED_MAX_BYTES; best = waiting.pop()) {
-    const worth = worthOf(best);
-    if (worth >= best.worth) take(best);
-    else waiting.splice(waiting.findLastIndex((other) => other.worth <= worth) + 1, 0, { ...best, worth });
+    if (ranked.has(best.item)) continue;
+    const worth = worthOf(best.item);
+    if (worth < best.worth) {
+      wait(best.item, worth);
+      continue;
+    }
+    const bundle = bundleOf(best.item);
+    for (const item of bundle) take(item);
+    const keys = bundle.map(({ line }) => keyOf(line));
+    for (const item of scored) {
+      if (!ranked.has(item) && item.line.needs?.some((key) => keys.includes(key))) wait(item, worthOf(item));
+    }
   }
-  return ranked;
+  return [...ranked].map(({ line: { weight, isCaveat, turn, leans, isQualified, ...line } }) => line);
 }

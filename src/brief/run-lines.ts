@@ -4,8 +4,9 @@ import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
-import { changesAfter, describeRun, type Run } from "./runs.ts";
+import { changesAfter, culpritOf, describeRun, type Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
+import { says } from "./words.ts";
 
 const CHECKS_SHOWN = 6;
 const CHECKS_ESSENTIAL = 4;
@@ -25,23 +26,40 @@ const lineOf = (run: Run, section: Section, weight: number, text = describeRun(r
   weight,
 });
 
-/** The latest result of each test, build and linter. */
-export function checkLines(current: Run[], events: readonly Recorded[]): Candidate[] {
+/** Changes that are taken back by hand leave no edit on record. */
+const isUndoneAfter = ({ index }: Run, events: readonly Recorded[]): boolean =>
+  events
+    .slice(index + 1)
+    .some((event) => (event.kind === "reply" || event.kind === "prompt") && says("undone", event.text));
+
+/** What makes a result less than the last word. */
+function withSequel(told: string, run: Run, later: Run[], events: readonly Recorded[]): string {
+  const changed = changesAfter(run, events);
+  const culprit = run.result === "failed" && culpritOf(run);
+  const since = [
+    changed && `${changed} changed`,
+    isUndoneAfter(run, events) && "there was word of a revert",
+    culprit &&
+      later.some(({ result, shown }) => result === "passed" && shown.includes(culprit)) &&
+      `${culprit} passed alone`,
+  ].filter(Boolean);
+  return since.length > 0 ? `${told.replace(/\.$/, "")}. After this run, ${since.join(" and ")}.` : told;
+}
+
+/** The latest result of each test, build and linter. One from before the last turn says which it is from. */
+export function checkLines(current: Run[], events: readonly Recorded[], turns: Turn[]): Candidate[] {
   const latestFirst = current.filter((run) => run.checks.length > 0).reverse();
   return latestFirst.slice(0, CHECKS_SHOWN).map((run, at) => {
     const later = latestFirst.slice(0, at);
     const failed = run.result === "failed";
     const isEcho = failed && run.detail !== "" && later.some(({ detail }) => detail === run.detail);
     const told = describeRun(isEcho ? { ...run, detail: "the same error as below" } : run);
-    const changed = changesAfter(run, events);
     const isLatestOfKind = !later.some(({ checks }) => checks[0]?.kind === run.checks[0]?.kind);
     const weight = at < CHECKS_ESSENTIAL && (failed || isLatestOfKind) ? ESSENTIAL : 3;
-    return lineOf(
-      run,
-      "state",
-      weight,
-      changed ? `${told.replace(/\.$/, "")}. After this run, ${changed} changed.` : told,
-    );
+    const turn = turns
+      .slice(0, -1)
+      .findIndex(({ promptId, events: own }) => promptId === run.event.id || own.includes(run.event));
+    return { ...lineOf(run, "state", weight, withSequel(told, run, later, events)), turn: turn < 0 ? undefined : turn };
   });
 }
 
@@ -52,7 +70,7 @@ function describeSuccess(run: Run): string {
 }
 
 /** Any other command that failed, and the last few where nothing else says what was going on. */
-export function commandLines(current: Run[], last: Turn | undefined): Candidate[] {
+export function commandLines(current: Run[], events: readonly Recorded[], last: Turn | undefined): Candidate[] {
   const inLastTurn = new Set(last?.events);
   const isDone = last?.ending === "done";
   const others = current.filter(({ checks }) => checks.length === 0);
@@ -63,8 +81,9 @@ export function commandLines(current: Run[], last: Turn | undefined): Candidate[
       const isShown = latest.includes(run) && !/\bgit (?:commit|push)/.test(run.shown);
       return isShown ? lineOf(run, "state", 4, describeSuccess(run)) : [];
     }
-    if (latest.includes(run) && !isDone) return lineOf(run, "state", ESSENTIAL);
-    if (inLastTurn.has(run.event)) return lineOf(run, "failed", 8);
+    const told = (): string => withSequel(describeRun(run), run, [], events);
+    if (latest.includes(run) && !isDone) return lineOf(run, "state", ESSENTIAL, told());
+    if (inLastTurn.has(run.event)) return lineOf(run, "failed", 8, told());
     return FAILS_LASTINGLY.test(run.shown) ? lineOf(run, "failed", 1.2, `In an earlier turn, ${describeRun(run)}`) : [];
   });
 }
@@ -76,8 +95,8 @@ export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefi
   const first = runs.find(({ result, detail }) => result === "failed" && detail === failure?.detail);
   if (!failure || !first) return [];
   const tried = runs.filter(
-    ({ index, result, shown }) =>
-      index > first.index && index < failure.index && result !== "failed" && shown !== failure.shown,
+    ({ index, result, checks }) =>
+      index > first.index && index < failure.index && result !== "failed" && checks.length === 0,
   );
   const commands = [...new Set(tried.map(({ shown }) => `\`${shown}\``))].slice(-FUTILE_COMMANDS_SHOWN);
   const text = `Running ${commands.join(", ")} did not help: \`${failure.shown}\` still failed the same way.`;

@@ -92,7 +92,11 @@ export function runsOf(events: readonly Recorded[]): Run[] {
   });
 }
 
-const isCutShort = ({ result, event }: Run): boolean => result === "unknown" && event.exit === null && !event.output;
+/** The first test that a failure names, or else the start of its error. */
+export const culpritOf = ({ detail }: Run): string => detail.split(/[:,] /)[0] ?? "";
+
+export const isCutShort = ({ result, event }: Run): boolean =>
+  result === "unknown" && event.exit === null && !event.output;
 
 const concludesMerge = (later: Run, earlier: Run): boolean =>
   later.result === "passed" &&

@@ -1,7 +1,7 @@
 // Cuts an agent's Markdown into statements that can each be quoted alone.
 import { byteLength } from "../events/clip.ts";
 import { endsInQuestion, introduces, thoughtsOf } from "./sentences.ts";
-import { after, hasNoWords } from "./words.ts";
+import { after, hasNoWords, says } from "./words.ts";
 
 const INLINE_CODE_MAX_BYTES = 140;
 const ITEM_MAX_BYTES = 300;
@@ -22,13 +22,16 @@ const ITEM = /^(\s*)(?:[-*+•]|(\d{1,2}|[A-Za-z])[.)]) +(.*)/;
 const LABEL = /^(?:Option |方案 ?|案)?([A-Z1-9])[:：.)）](?!\d)/;
 const RULE = /^[\s|:=*_─-]*$/;
 
-/** Emphasis and link targets cost bytes and say nothing. Code is left as it is. */
+/** Code is left as it is, and so is a glob. */
+export const withoutEmphasis = (text: string): string =>
+  text.replace(/(`[^`]*`|\*\*\/|\/\*\*)|\*\*((?:`[^`]{0,300}`|[^*`]){1,300})\*\*/g, "$1$2");
+
+/** Emphasis and link targets cost bytes and say nothing. */
 const plain = (text: string): string =>
-  text
+  withoutEmphasis(text)
     .replace(/\[([^\]\n]{1,200})\]\( ?([^)\s]{1,400}) ?\)/g, (_, label: string, target: string) =>
       target.startsWith("http") && target !== label ? `${label} (${target})` : label,
     )
-    .replace(/(`[^`]*`)|\*\*/g, "$1")
     .replace(/^> ?/, "")
     .trim();
 
@@ -98,6 +101,7 @@ export function statementsOf(markdown: string): Statement[] {
   let heading: string | undefined;
   let lead: string | undefined;
   let parent: string | undefined;
+  let usedLead: string | undefined;
   let label: string | undefined;
   const add = (raw: string, context: Omit<Statement, "text">): void => {
     const text = after("filler", raw);
@@ -121,6 +125,9 @@ export function statementsOf(markdown: string): Statement[] {
       if (!indent) {
         label = marker ?? LABEL.exec(text)?.[1];
         parent = hasChildren && byteLength(text) <= LEAD_MAX_BYTES ? text.replace(/[:：.]?$/, ":") : undefined;
+        // The line that opens the list must not come after its first item.
+        if (parent && lead && lead !== usedLead) parent = `${lead} ${parent}`;
+        usedLead = lead;
         if (parent) continue;
       }
       for (const part of byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text]) {
@@ -139,3 +146,9 @@ export function statementsOf(markdown: string): Statement[] {
   }
   return withShortListsWhole(statements);
 }
+
+export const isProposal = (text: string): boolean => endsInQuestion(text) || says("offer", text);
+
+/** It speaks of work that is still to do. */
+export const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean =>
+  [text, lead, heading].some((part) => says("open", part));

@@ -1,3 +1,4 @@
+import { clip } from "../events/clip.ts";
 import { ofKind, type Recorded, type Todo } from "../events/event.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changedFiles, type Turn } from "./turns.ts";
@@ -6,7 +7,8 @@ const ABANDONING_TURNS = 3;
 const OPEN_SHOWN = 12;
 const OPEN_ESSENTIAL = 4;
 /** Keeps the finished items after the files and before the results. */
-const FIRST_DONE_ORDER = 500;
+const DONE_ORDER = 500;
+const DONE_MAX_BYTES = 500;
 
 /** The to-do list as it last stood. */
 export function todosOf(events: readonly Recorded[]): Todo[] {
@@ -27,17 +29,28 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const since = turns.slice(turns.findLastIndex((turn) => ofKind(turn.events, "todos").length > 0) + 1);
   const finished = since.filter(({ ending }) => ending === "done");
   const isOvertaken = finished.some((turn) => turn.request?.isSubstantive && changedFiles(turn.events).length > 0);
-  if (isOvertaken || finished.length > ABANDONING_TURNS) return [];
   const todos = todosOf(events);
   const changed = changedFiles(events.slice(events.findLastIndex(({ kind }) => kind === "todos"))).length;
+  const isUntended =
+    changed > 0 &&
+    since.length > 0 &&
+    turns.at(-since.length - 1)?.ending === "done" &&
+    todos.some(({ status }) => status === "active");
+  if (isOvertaken || isUntended || finished.length > ABANDONING_TURNS) return [];
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_SHOWN);
   const done = todos.filter(({ status }) => status === "done");
   const lead =
-    since.length > 0 || turns.at(-1)?.ending === "done"
-      ? "Not ticked off on its to-do list:"
-      : changed > 1
-        ? `To do, as listed before ${changed} files changed:`
+    changed > 1
+      ? `To do, as listed before ${changed} files changed:`
+      : since.length > 0 || turns.at(-1)?.ending === "done"
+        ? "Not ticked off on its to-do list:"
         : "To do:";
+  const ticked: Candidate = {
+    section: "state",
+    order: DONE_ORDER,
+    text: `Ticked off: ${clip(done.map(({ text }) => text).join("; "), DONE_MAX_BYTES)}`,
+    weight: open.length > 0 ? 2.5 : 0.9,
+  };
   return [
     ...open.map(
       ({ text, status }, order): Candidate => ({
@@ -49,15 +62,6 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
         weight: order < OPEN_ESSENTIAL ? ESSENTIAL : 4,
       }),
     ),
-    ...done.map(
-      ({ text }, at): Candidate => ({
-        section: "state",
-        group: -3,
-        lead: "Ticked off:",
-        order: FIRST_DONE_ORDER + at,
-        text,
-        weight: open.length > 0 ? 2 : 0.7,
-      }),
-    ),
+    ...(done.length > 0 ? [ticked] : []),
   ];
 }

@@ -2,11 +2,12 @@
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
 import { endsInQuestion, introduces, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
-import { type Statement, statementsOf } from "./statements.ts";
+import { type Statement, statementsOf, withoutEmphasis } from "./statements.ts";
 import { readPrompt } from "./typed.ts";
 import { hasNoWords, says, without } from "./words.ts";
 
 const SHORT_REPLY_MAX_BYTES = 45;
+const NARRATION_MAX_BYTES = 300;
 const CONTEXT_MAX_BYTES = 260;
 /** What a "yes" or a "/commit" adds to the age of the turns before it. */
 const MINOR_TURN_AGE = 0.3;
@@ -18,6 +19,7 @@ export interface Request {
   thoughts: string[];
   /** Of output that they pasted. */
   gist?: string;
+  showsFailure?: boolean;
   /** The agent's question or proposal, when the words mean nothing without it. */
   inReplyTo?: string;
   /** The option that a bare "A" or "2" picked. */
@@ -30,6 +32,8 @@ export interface Request {
 
 export interface Turn {
   request?: Request;
+  /** Of the event that made the request. */
+  promptId?: string;
   events: Recorded[];
   /** The reply that closed it. */
   closing?: Recorded & { kind: "reply" };
@@ -39,6 +43,10 @@ export interface Turn {
   age: number;
   /** `open` when it simply breaks off. */
   ending: StopReason | "open";
+  /** The user cut it short or objected, came back with the output of a failure, or had the same files changed again. */
+  sequel?: "correction" | "failure" | "rework";
+  /** A later turn changed or committed files. */
+  isOvertaken?: boolean;
 }
 
 /** Whether a prompt only asks for earlier work to go on. */
@@ -56,8 +64,8 @@ function proposalOf(statements: Statement[]): string | undefined {
 }
 
 function requestOf(prompt: string, previous: Turn | undefined): Request {
-  const { typed, gist } = readPrompt(prompt);
-  const thoughts = typed.flatMap((line) => thoughtsOf(line.replace(/^(?:[-*•]|#{1,6}) +/, "")));
+  const { typed, gist, showsFailure } = readPrompt(prompt);
+  const thoughts = typed.flatMap((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
   const words = oneLine(typed.join(" "));
   const statements = previous?.statements ?? [];
   const picked = CHOICE.exec(words.normalize("NFKC"))?.[1]?.toUpperCase();
@@ -84,10 +92,18 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
   return {
     thoughts,
     gist,
+    showsFailure,
     isIdle: agrees && !proposal,
     inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),
     isSubstantive: !agrees && !/^\/\S*(?: -\S+)*$/.test(words),
   };
+}
+
+/** Not every transcript says whether a reply ended its turn. One that did not tells what comes next. */
+function announcesWork(reply: string, { events }: Turn): boolean {
+  const isMidWork =
+    byteLength(reply) <= NARRATION_MAX_BYTES && events.some(({ kind }) => kind === "command" || kind === "tool");
+  return introduces(reply) || (isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? ""));
 }
 
 function close(turn: Turn): void {
@@ -96,11 +112,21 @@ function close(turn: Turn): void {
   const isDone = final?.kind === "stop" && final.reason === "done";
   // A command can be logged after the reply that ended its turn.
   const last = isDone ? told.findLast(({ kind }) => kind !== "stop" && kind !== "command") : final;
-  turn.closing = last?.kind === "reply" && !last.interim && !introduces(last.text) ? last : undefined;
+  turn.closing =
+    last?.kind === "reply" && !last.interim && (isDone || !announcesWork(last.text, turn)) ? last : undefined;
   turn.ending = final?.kind === "stop" ? final.reason : turn.closing || final?.kind === "handover" ? "done" : "open";
   turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
   // What followed an "ok" shows that it was a go-ahead.
   if (turn.request?.isIdle && changedFiles(turn.events).length > 0) turn.request.isIdle = false;
+}
+
+export const commits = (event: Recorded): boolean => event.kind === "command" && event.command.includes("git commit");
+
+function sequelOf({ ending, events }: Turn, { request, events: next }: Turn): Turn["sequel"] {
+  if (ending === "interrupted" || says("objection", request?.thoughts[0] ?? "")) return "correction";
+  if (request?.showsFailure) return "failure";
+  const [changed, again] = [changedFiles(events), changedFiles(next)];
+  return changed.length > 0 && changed.every((path) => again.includes(path)) ? "rework" : undefined;
 }
 
 export function turnsOf(events: readonly Recorded[]): Turn[] {
@@ -116,13 +142,24 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     else if (onlyContinues(event.text) && turn.request) turn.events.push(event);
     else {
       finish();
-      turn = { age: 0, request: requestOf(event.text, turns.at(-1)), events: [], statements: [], ending: "open" };
+      turn = {
+        age: 0,
+        promptId: event.id,
+        request: requestOf(event.text, turns.at(-1)),
+        events: [],
+        statements: [],
+        ending: "open",
+      };
     }
   }
   finish();
+  // An "ok" that nothing followed leaves the turn before it as the last.
+  if (turns.length > 1 && turn.request?.isIdle && !turn.events.some(isWork)) turns.pop();
   for (let at = turns.length - 2; at >= 0; at--) {
     const [earlier, later] = turns.slice(at) as [Turn, Turn];
     earlier.age = later.age + (later.request?.isSubstantive && later.events.some(isWork) ? 1 : MINOR_TURN_AGE);
+    earlier.isOvertaken = later.isOvertaken || later.events.some((event) => event.kind === "edit" || commits(event));
+    earlier.sequel = sequelOf(earlier, later);
   }
   // A slash command that led to nothing was a slip of the keyboard.
   return turns.filter(

@@ -1,5 +1,6 @@
 // Tells what a person typed in a prompt from what they pasted into it.
 import { CAUSE, FAILED_TEST, TALLY } from "../events/output-lines.ts";
+import { errorLineOf } from "./verdict.ts";
 
 /** Lines that a terminal, a log, a diff or a program produces, and a person does not. */
 const MACHINE_LINE = new RegExp(
@@ -10,17 +11,20 @@ const MACHINE_LINE = new RegExp(
     /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/,
     /^\s*[{[]{1,2}"|^.{0,20}\d\d:\d\d:\d\d|(?:\b[\w.]{1,30}=\S{1,80} ){2}\w{1,30}=|[\u2800-\u28ff\ue000-\uf8ff]/,
     /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/,
-    /^['"]?[/~]\S*\/.*\.\w{2,4}['"]?$/,
   ]
     .map((pattern) => pattern.source)
     .join("|"),
 );
+
+/** A screenshot or a file that was dropped on the prompt. */
+const ATTACHMENT = /^['"]?[/~]\S*\/.*\.\w{2,4}['"]?$/;
 
 export interface Prompt {
   /** The person's own lines. */
   typed: string[];
   /** The line of pasted output that says most. */
   gist?: string;
+  showsFailure: boolean;
   /** Those of `typed` that do not run on from pasted output, and so are surely theirs. */
   own: string[];
 }
@@ -40,13 +44,13 @@ export function readPrompt(text: string): Prompt {
       const lines = block
         .replace(/\[Image #\d+\] ?/g, "")
         .split("\n")
-        .filter((line) => line.trim() && line !== "[…]");
+        .filter((line) => line.trim() && line !== "[…]" && !ATTACHMENT.test(line.slice(0, 400)));
       const machine = lines.map(
         (line) => MACHINE_LINE.test(line.slice(0, 400)) || FAILED_TEST.test(line) || TALLY.test(line),
       );
       // Output runs from its first such line to its last, and on through any short lines that follow.
       // Output has blank lines of its own. What a person adds after it comes last.
-      const goesOn: boolean = inOutput && number < blocks.length - 1;
+      const goesOn: boolean = inOutput && (number < blocks.length - 1 || machine.at(-1) === true);
       const first: number = goesOn ? 0 : machine.indexOf(true);
       let last = machine.lastIndexOf(true);
       if (goesOn || (first >= 0 && lines.length - last > 2)) last = lines.length - 1;
@@ -63,9 +67,13 @@ export function readPrompt(text: string): Prompt {
       .replace(/^\[[^\]\s]{1,40}\]\s+/, "")
       .slice(0, 400),
   );
-  const gist =
-    lines.find((line) => CAUSE.test(line)) ??
-    lines.find((line) => FAILED_TEST.test(line)) ??
-    lines.findLast((line) => TALLY.test(line));
-  return { typed, gist: gist ?? (typed.length === 0 ? lines.find(Boolean) : undefined), own };
+  const test = lines.find((line) => FAILED_TEST.test(line));
+  const cause = test ? errorLineOf(lines) : lines.find((line) => CAUSE.test(line));
+  const gist = [test, cause].filter(Boolean).join(" ") || lines.findLast((line) => TALLY.test(line));
+  return {
+    typed,
+    gist: gist ?? (typed.length === 0 ? lines.find(Boolean) : undefined),
+    showsFailure: Boolean(test ?? cause),
+    own,
+  };
 }

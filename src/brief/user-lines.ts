@@ -5,13 +5,17 @@ import { contradicts, stanceOf } from "./contradiction.ts";
 import { contextOf, filesOpened, goalLines, joined, openingOf, quoted, THOUGHT_MAX_BYTES } from "./goal-lines.ts";
 import { cites, lastingStatements } from "./lasting.ts";
 import { type Candidate, groupAt } from "./line.ts";
-import { isQuestion } from "./sentences.ts";
+import { introduces, isQuestion } from "./sentences.ts";
+import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Request, type Turn } from "./turns.ts";
 import { after, says } from "./words.ts";
 
 /** A prompt as short as this is kept whole or not at all. */
-const WHOLE_PROMPT_MAX_BYTES = 260;
+const WHOLE_PROMPT_MAX_BYTES = 360;
 const TYPED_MAX_BYTES = 900;
+const DOCUMENT_OPENING = 2;
+const DOCUMENT_MAX_AGE = 3;
+const BOUNDS_MIN_SHARE = 0.25;
 const NEW_FILES_COUNTED = 3;
 const RULES_COMPARED = 200;
 /** Of a pasted document, the start and the end say what it is for. */
@@ -19,12 +23,13 @@ const THOUGHTS_READ = { first: 40, last: 3 };
 
 /** A rule ages more slowly than a request, and a question fastest. */
 function weightOf(thought: string, age: number): number {
-  if (setsBound(thought)) return 2 + 2 * 0.9 ** age;
+  if (setsBound(thought)) return 1.5 + 2.5 * 0.9 ** age;
   const isIdle = isQuestion(thought) && !says("request", thought);
   return (isIdle ? 0.6 : 1) * (1.3 + 2.4 * 0.8 ** age);
 }
 
-const setsBound = (thought: string): boolean => says("constraint", thought) && !isQuestion(thought);
+const setsBound = (thought: string): boolean =>
+  says("constraint", thought) && !isQuestion(thought) && !says("observation", thought);
 
 /** "Yes" and "A" say nothing, but what they accepted does. */
 function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
@@ -58,7 +63,7 @@ const answerLines = ({ events }: Turn, index: number): Candidate[] =>
 /** The thoughts of a request from number `from` on. One that sets a rule is "said"; any other was asked along the way. */
 function spokenLines(
   request: Request,
-  { age, ending, events }: Turn,
+  { age, ending, events, isOvertaken, sequel }: Turn,
   index: number,
   from: number,
   rules: string[],
@@ -73,29 +78,46 @@ function spokenLines(
   const isDocument = byteLength(said.join("")) > TYPED_MAX_BYTES;
   // A correction that was carried out is history. Only a firm rule outlasts its turn.
   const isCarriedOut = age > 0 && ending === "done" && changedFiles(events).length > 0;
+  const isDealtWith = isCarriedOut || (isOvertaken && age > DOCUMENT_MAX_AGE);
   const lasts = (thought: string): boolean =>
     isRule(thought) || (setsBound(thought) && (!isCarriedOut || says("firm", thought)));
-  const isSaid = !isDocument && !said.some(cites) && ((from > 0 && age < 1) || said.some(lasts));
+  // In a request that has been answered, a passing "don't" bounded that request alone.
+  const isMostlyTask =
+    age >= 1 &&
+    !said.some(isRule) &&
+    byteLength(said.filter(lasts).join("")) < byteLength(said.join("")) * BOUNDS_MIN_SHARE;
+  const isSaid = !isDocument && !isMostlyTask && !said.some(cites) && ((from > 0 && age < 1) || said.some(lasts));
   const isShort = byteLength(said.join("")) <= WHOLE_PROMPT_MAX_BYTES;
   const units = isShort && said.length > 0 ? [said] : said.map((thought) => [thought]);
   if (units.length === 0 && request.gist && from === 0) units.push([]);
-  return units.map((unit, at) => {
+  return units.flatMap((unit, at) => {
+    const text = (joined(unit) + (at === units.length - 1 && from === 0 ? contextOf(request) : "")).trim();
+    const isMiddle = isDocument && at >= DOCUMENT_OPENING && at < units.length - 1;
+    // The points of a pasted review or report are what the later work dealt with.
+    if (isMiddle && isDealtWith && !unit.some(isRule)) return [];
+    if (isDocument && at > 0 && introduces(text)) return [];
+    if (!isSaid && age > 1 && units.length === 1 && topicOf(text).size < TELLING_TERMS_MIN) return [];
     const weight = Math.max(
-      weightOf("?", age) * 0.5,
+      // Output that was pasted with no words is history once another failure has followed it.
+      weightOf("?", age) * (sequel === "failure" ? 0.1 : 0.5),
       ...unit.map((thought) => (isRule(thought) ? 10 : weightOf(thought, from > 0 && !isCarriedOut ? 0 : age))),
     );
     return {
       section: isSaid ? "user" : "earlier",
-      source: isSaid ? undefined : isDocument ? "User, at length:" : "User:",
+      source: isSaid
+        ? undefined
+        : isDocument
+          ? "User, from a long text:"
+          : ending === "interrupted" && age > 0
+            ? "User, who then interrupted:"
+            : "User:",
       byUser: true,
       group: groupAt(index, 0),
       order: at,
       // The middle of a very long prompt is more likely pasted than typed.
-      weight:
-        isDocument && age > 0
-          ? Math.min(weight, weightOf("", age)) * (at < 2 || at === units.length - 1 ? 1 : 0.5)
-          : weight,
-      text: (joined(unit) + (at === units.length - 1 && from === 0 ? contextOf(request) : "")).trim(),
+      weight: isDocument && age > 0 ? Math.min(weight, weightOf("", age)) * (isMiddle ? 0.5 : 1) : weight,
+      leans: at > 0 && (says("anaphor", text) || (!isDocument && introduces(said[at - 1] ?? ""))),
+      text,
     };
   });
 }

@@ -20,12 +20,14 @@ export interface Verdict {
 }
 
 /** Runners that count each package or binary by itself. */
-function countOf(tallies: string[]): string {
+function countOf(tallies: string[], isTail = false): string {
   const packages = tallies.filter((line) => /^ok\s/.test(line)).length;
   // The excerpt of a long listing has only its end.
-  if (packages > 1) return `${packages}${packages >= 10 || tallies.join("").length > 700 ? "+" : ""} packages ok`;
+  if (packages > 1)
+    return `${packages}${isTail || packages >= 10 || tallies.join("").length > 700 ? "+" : ""} packages ok`;
   const binaries = tallies.flatMap((line) => /^test result: ok\. (\d+)/.exec(line)?.[1] ?? []);
-  if (binaries.length > 1) return `${binaries.reduce((sum, count) => sum + Number(count), 0)} passed`;
+  if (binaries.length > 1)
+    return `${binaries.reduce((sum, count) => sum + Number(count), 0)}${isTail ? "+" : ""} passed`;
   const counts = tallies.filter((line) => /^\d+ (?:pass|fail)$|^[#ℹ] /.test(line));
   const line = counts.length > 0 ? counts.join(", ") : (tallies.findLast((tally) => /\d/.test(tally)) ?? "");
   return oneLine(line.replace(/^=+ | =+$|^\[\w+\] /g, ""));
@@ -58,6 +60,9 @@ export function errorLineOf(lines: string[]): string | undefined {
   );
 }
 
+/** The code did not compile, whichever command found that out. */
+export const isCompileError = ({ result, detail }: Verdict): boolean => result === "failed" && DIAGNOSTIC.test(detail);
+
 function failureOf(lines: string[], tallies: string[]): string {
   const tests = lines.flatMap(
     (line) =>
@@ -88,12 +93,12 @@ function failureOf(lines: string[], tallies: string[]): string {
   ];
   const told = parts
     .filter(Boolean)
-    .map((part) => clip(oneLine(part), DETAIL_MAX_BYTES))
+    .map((part) => clip(oneLine(part).replace(/:$/, ""), DETAIL_MAX_BYTES))
     .join(": ");
   return [told, count && `(${countOf([count])})`].filter(Boolean).join(" ");
 }
 
-export function verdictOf(output: string, { exit, isOutputWhole }: Evidence): Verdict {
+export function verdictOf(output: string, { exit, isOutputWhole, isTail }: Evidence): Verdict {
   const lines = output.split("\n").filter(Boolean);
   const tallies = lines.filter((line) => TALLY.test(line));
   const showsFailure =
@@ -101,5 +106,5 @@ export function verdictOf(output: string, { exit, isOutputWhole }: Evidence): Ve
     lines.some((line) => FAILED_TEST.test(line) || DIAGNOSTIC.test(line));
   const byOutput: Result = showsFailure ? "failed" : tallies.length > 0 && isOutputWhole ? "passed" : "unknown";
   const result = exit === null ? byOutput : exit === 0 ? "passed" : "failed";
-  return { result, detail: result === "failed" ? failureOf(lines, tallies) : countOf(tallies) };
+  return { result, detail: result === "failed" ? failureOf(lines, tallies) : countOf(tallies, isTail) };
 }

@@ -41,7 +41,7 @@ const CUES = {
   /** Opens a sentence without adding to it. */
   filler: {
     at: "start",
-    en: "(?:ok|okay|alright|perfect|great|excellent|good|done|fixed|nice|yes|right|correct|all (?:clean|good|done)|hm+|ah|oh|well|got it|agreed|found it|i see|you(?:'re| are) (?:absolutely )?(?:right|correct)|good (?:catch|point|question|idea|instinct))(?= ?[,.!:—–-]|$)",
+    en: "(?:ok|okay|alright|perfect|great|excellent|good|done|fixed|nice|yes|right|correct|all (?:clean|good|done)|hm+|ah|oh|well|got it|agreed|found it|i see|you(?:'re| are) (?:absolutely )?(?:right|correct)|good (?:catch|point|question|idea|instinct)(?: (?:on|about) [\\w ]{1,30})?)(?= ?[,.!:—–-]|$)",
     ja: "(?:了解|承知|わかりました|なるほど|完璧)(?:です|しました)?(?=[。！、])",
     zh: "(?:好的|好|完美|没问题|沒問題|了解|太好了)(?=[。！，])",
   },
@@ -50,6 +50,12 @@ const CUES = {
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
     ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|み|見|調べ|進め|始め|直し|書き|読み)ます(?:ね)?[。：:]?$|ましょう[。：:]?$|ていきます|^まず.*ます",
     zh: "^先?[让讓]|让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
+  },
+  /** It is about to do so at once, which no last word of a turn says. */
+  nextMove: {
+    en: "^(?:(?:now|next|first|then),? )?let me(?! know)|^(?:now|next),? (?:i'll|i will|let's)|^i'll now",
+    ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|調べ|直し)ます(?:ね)?。?$",
+    zh: "^(?:现在|現在|接下来|接下來)?(?:让我|讓我|我来|我來)",
   },
   /** What it is about to do is only to look. */
   looking: {
@@ -71,9 +77,14 @@ const CUES = {
   },
   /** A bound that is meant to hold beyond the change at hand. */
   firm: {
-    en: "^no|(?<!\\bi )(?:don't|dont|do not)|never|always|must|only|should not|shouldn't|stays?|avoid|prefer",
+    en: "^no(?!,)|(?<!\\bi )(?:don't|dont|do not)|never|always|must|only|should not|shouldn't|stays?|avoid|prefer",
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|不要",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止",
+  },
+  /** Tells what the user sees, which sets no bound whatever words it has. */
+  observation: {
+    at: "start",
+    en: "i(?:'ve| have|'m| am)? (?:still )?(?:got|get|getting|see|seeing)|there(?:'s| is| are) (?:still|no)",
   },
   /** A prompt that turns down what the agent has just said or done. */
   objection: {
@@ -89,9 +100,9 @@ const CUES = {
     zh: "帮|幫|请|請|能不能|可以",
   },
   decision: {
-    en: "decided|(?:i|we) chose|opted|went with|going with|settled on|(?:i|we) (?:kept|left|switched)|we(?:'ll| will) (?:use|keep|go with)|deliberately|intentionally|on purpose|^decision",
+    en: "decided|(?:i|we) chose|opted|went with|going with|settled on|(?<!(?:once|when|after|if) )(?:i|we) (?:kept(?! \\w+ing)|left|switched)|we(?:'ll| will) (?:use|keep|go with)|deliberately|intentionally|on purpose|^decision",
     ja: "ことにし|にしました|を採用|方針[はで]|に決定|に決め",
-    zh: "决定|決定|采用|採用|选择了|選擇了",
+    zh: "决定|決定(?=[\\u4e00-\\u9fff])|采用|採用|选择了|選擇了",
   },
   justification: {
     en: "because|since|so that|(?:that|this|which) (?:keeps|avoids|prevents)",
@@ -105,21 +116,41 @@ const CUES = {
     ja: "かもしれ|ようです|はず|としたら",
     zh: "也许|也許|或许|或許|假如|如果",
   },
-  reason: {
-    en: "because|since|so that|root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why|(?:that|this|which) (?:keeps|avoids|prevents)",
-    ja: "ため|ので|原因|理由|問題は|せいで|判明",
-    zh: "因为|因為|由于|由於|原因|所以|导致|導致|问题是|問題是|问题在|問題在|发现|發現",
+  /** Foretells how something will turn out. */
+  guess: {
+    en: "^if (?:it|this|that)|if any|likely|probably|should (?:now|fix|make|work|resolve)",
+    ja: "はずです|かもしれません",
+    zh: "应该就|應該就|应该可以|應該可以",
   },
-  /** An approach that was given up, or a wall that was met. */
-  deadEnd: {
-    en: "reverted|rolled back|backed out|did(?:n't| not) (?:work|help|fix)|(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|tried|blocked by|limitation|no effect|flaky|intermittent(?:ly)?|pre-?existing|ruled out|gave up|abandoned",
-    ja: "元に戻|戻しました|うまくいかな|できませんでした|効果がな|既[存知]の(?:\\w+の)?制[限約]|制[限約]があ|既存の(?:問題|バグ)|断念|諦め",
-    zh: "还原|還原|回滚|回滾|行不通|没有用|沒有用|无法|無法|(?:已知|既有)限制|放弃|放棄",
+  /** Names what lies behind a problem. */
+  cause: {
+    en: "root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|regression|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why",
+    ja: "原因|理由|問題は|せいで|判明",
+    zh: "由于|由於|原因|所以|导致|導致|问题是|問題是|问题在|問題在|发现|發現",
   },
+  /** Changes were taken back. */
+  undone: {
+    en: "reverted|rolled back|backed out|undid",
+    ja: "元に戻|戻しました",
+    zh: "还原|還原|回滚|回滾",
+  },
+  /** An approach came to nothing. */
+  inVain: {
+    en: "did(?:n't| not) (?:work|help|fix)|tried .{1,200} but|no effect|ruled out|gave up|(?:i|we) abandoned",
+    ja: "うまくいかな|効果がな|断念|諦め",
+    zh: "行不通|没有用|沒有用|放弃|放棄",
+  },
+  /** The agent could not do something. */
   unable: {
-    en: "(?:could|can)(?:n't|'t|not| not)|unable to",
-    ja: "できません",
+    en: "(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|blocked by",
+    ja: "できませんでした",
     zh: "无法|無法",
+  },
+  /** A fault that was there before, or that comes and goes. */
+  hazard: {
+    en: "limitation|flaky|intermittent(?:ly)?|pre-?existing",
+    ja: "既[存知]の(?:\\w+の)?制[限約]|制[限約]があ|既存の(?:問題|バグ)",
+    zh: "(?:已知|既有)限制",
   },
   /** The agent goes back on something. */
   reversal: {
@@ -129,16 +160,18 @@ const CUES = {
   },
   /** Speaks of choices by their letters, or lays them out. */
   options: {
-    en: "options?(?=:| [a-d1-4]\\b)|alternatives?(?=:)|recommend(?:ation)?(?=:? [a-d]\\W?$)",
+    en: "options?(?=:| [a-d1-4]\\b)|(?:alternatives?|pros|cons)(?=:)|recommend(?:ation)?(?=:? [a-d](?:[,.]|$))",
     ja: "選択肢|案[A-D]|[A-D]案",
     zh: "方案 ?[A-D]|替代候[选選]",
   },
   /** Work that is still to do. */
   open: {
-    en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
+    en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|^pending|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
     ja: "まだ|未(?:対応|実装|完了|確認|解決)|残り|残って|次[はにの]|あとで|後で|今後|必要があり",
     zh: "还没|還沒|尚未|还需|還需|还要|還要|剩下|下一步|待办|待辦|之后再|之後再|后续|後續",
   },
+  /** The very next piece of work, which whatever was done next has overtaken. */
+  upNext: { en: "next", ja: "次[はにの]", zh: "下一步|接下来|接下來" },
   /** A claim that checks pass, which only the record can make. */
   passClaim: {
     en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:suite|tests|build|lint|checks) (?:is|are) (?:now )?(?:clean|fine|ok)|everything works|succeed(?:s|ed)|no longer fails?|no (?:more )?failing tests|exit(?:s|ed) with 0|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
@@ -162,6 +195,13 @@ const CUES = {
     en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or",
     ja: "これ|それ|この|その|そのため|なので|しかし|ただし|つまり",
     zh: "这|這|那|它|所以|但|因此|不过|不過|也就是",
+  },
+  /** Takes back some of the sentence before it. */
+  qualification: {
+    at: "start",
+    en: "but|however|that said|except",
+    ja: "しかし|ただし|ただ、|ですが",
+    zh: "但|不过|不過|然而",
   },
   /** A question that lacks its mark. */
   asking: {
@@ -258,6 +298,13 @@ export function says(name: CueName, text: string): boolean {
   const { at }: Cue = CUES[name];
   return at === "whole" ? hasNoWords(without(name, text)) : straightened(text).search(patternOf(name)) >= 0;
 }
+
+export const saysAny = (names: CueName[], text: string): boolean => names.some((name) => says(name, text));
+
+export const givesReason = (text: string): boolean => saysAny(["cause", "justification"], text);
+
+/** An approach that was given up, or a wall that was met. */
+export const isSetback = (text: string): boolean => saysAny(["undone", "inVain", "unable", "hazard"], text);
 
 /** The text after any opening words of this kind, exactly as it was written. */
 export function after(name: CueName, text: string): string {

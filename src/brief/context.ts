@@ -1,0 +1,81 @@
+// A true statement misleads when it is quoted without what it rests on, or without what came of it.
+import { type Candidate, ESSENTIAL, keyOf, type Section, turnOf } from "./line.ts";
+import { topicOf } from "./terms.ts";
+import { isAsking, type Turn } from "./turns.ts";
+
+const NUMBERED_FROM_TURNS = 3;
+/** These are about the end of the thread. */
+const UNNUMBERED: Section[] = ["last", "next"];
+
+const VALUE = /\b\w*\d\w*/;
+const SAME_SUBJECT_SHARE = 0.4;
+
+type Spoken = Candidate & { group: number };
+
+const isSpoken = (line: Candidate): line is Spoken => line.group !== undefined && line.group >= 0;
+
+/** Less those that lean on a statement that is not among them. */
+function withoutOrphans(lines: Candidate[]): Candidate[] {
+  const kept = new Set<string>();
+  return lines.filter((line) => (!line.leans || kept.has(keyOf(line, -1))) && kept.add(keyOf(line)));
+}
+
+function numberOf(line: Candidate, turns: Turn[]): number | undefined {
+  if (turns.length < NUMBERED_FROM_TURNS || UNNUMBERED.includes(line.section)) return undefined;
+  const index = isSpoken(line) ? turnOf(line.group) : line.turn;
+  return index === undefined ? undefined : index + 1;
+}
+
+/** Gives each line the number of its request, and the lines that must be shown if it is. */
+export function withContext(candidates: Candidate[], turns: Turn[]): Candidate[] {
+  const lines = withoutOrphans(candidates);
+  const messages = Map.groupBy(lines.filter(isSpoken), ({ group }) => group);
+  const openings = Map.groupBy(
+    [...messages.values()].flatMap((message) => message.slice(0, 1)),
+    ({ group }) => turnOf(group),
+  );
+  const requestOf = (index: number) => openings.get(index)?.find(({ byUser }) => byUser);
+  const answerOf = (index: number) => openings.get(index)?.findLast(({ byUser }) => !byUser);
+
+  const valued = lines
+    .filter((line) => line.byUser && isSpoken(line) && VALUE.test(line.text))
+    .map((line) => ({ line, subject: topicOf(line.text.replace(new RegExp(VALUE, "g"), "")) }));
+
+  /** Where the user gave a value for something, the last time that they gave one for the same thing. */
+  function laterValue(line: Candidate): Candidate | undefined {
+    const at = valued.findIndex((other) => other.line === line);
+    const subject = valued[at]?.subject;
+    return valued
+      .slice(at + 1)
+      .findLast(
+        (later) =>
+          subject &&
+          later.subject.intersection(subject).size >=
+            Math.max(2, Math.min(subject.size, later.subject.size) * SAME_SUBJECT_SHARE),
+      )?.line;
+  }
+
+  function needsOf(line: Spoken): string[] {
+    const index = turnOf(line.group);
+    const { request, closing, sequel } = turns[index] ?? {};
+    const [opening] = messages.get(line.group) ?? [];
+    const isHistory = line.section === "earlier";
+    const others = [
+      isHistory && opening !== line && opening,
+      isHistory && line.byUser && request && isAsking(request) && closing && answerOf(index),
+      isHistory && !line.byUser && sequel === "rework" && (requestOf(index + 1) ?? answerOf(index + 1)),
+      line.byUser && laterValue(line),
+      line.section !== "decided" && sequel === "correction" && requestOf(index + 1),
+    ];
+    return [
+      ...(line.leans ? [keyOf(line, -1)] : []),
+      ...(line.isQualified ? [keyOf(line, 1)] : []),
+      ...others.flatMap((other) => (other ? keyOf(other) : [])),
+    ];
+  }
+
+  return lines.map((line) => {
+    const needs = isSpoken(line) && line.weight !== ESSENTIAL ? needsOf(line) : [];
+    return { ...line, request: numberOf(line, turns), needs: needs.length > 0 ? needs : undefined };
+  });
+}

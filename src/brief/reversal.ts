@@ -1,0 +1,46 @@
+// Whether something that the agent said was later spoken against, by the user or by itself.
+import { isQuestion } from "./sentences.ts";
+import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
+import type { Turn } from "./turns.ts";
+import { saysAny } from "./words.ts";
+
+/** Where a request corrects, it does so at its start. */
+const THOUGHTS_READ = 3;
+/** A statement that has this share of a doubt's terms is what the doubt is about. */
+const SAME_SUBJECT_SHARE = 0.5;
+
+/** Words that deny, correct or give up something. */
+export interface Doubt {
+  text: string;
+  topic: Set<string>;
+  byUser: boolean;
+}
+
+export function doubtsIn({ request, statements, events }: Turn): Doubt[] {
+  const denials = (request?.thoughts.slice(0, THOUGHTS_READ) ?? []).filter(
+    (text) => saysAny(["negation", "contrast"], text) && !isQuestion(text),
+  );
+  const reversals = [
+    ...statements.map(({ text }) => text).filter((text) => saysAny(["reversal", "undone", "inVain"], text)),
+    ...events.flatMap((event) => (event.kind === "reply" && saysAny(["undone"], event.text) ? event.text : [])),
+  ];
+  return [...denials, ...reversals].map((text, at) => ({ text, topic: topicOf(text), byUser: at < denials.length }));
+}
+
+/** Code, and words that are capitalised where no sentence begins. */
+const namesIn = (text: string): string[] => text.match(/`[^`]+`|(?<=[^\w.!?]|[^.!?] )\b[A-Z][A-Za-z\d]{2,}/g) ?? [];
+
+/** A doubt names something that the statement names. */
+export const isQuestioned = (text: string, doubts: Doubt[]): boolean =>
+  namesIn(text).some((name) => doubts.some((doubt) => doubt.text.includes(name)));
+
+/** A doubt is about the statement itself, and not only about something that it mentions. */
+export function isReversed(text: string, doubts: Doubt[]): boolean {
+  const topic = topicOf(text);
+  const code = text.match(/`[^`]+`/g) ?? [];
+  return doubts.some(
+    (doubt) =>
+      (doubt.byUser && doubt.topic.size >= TELLING_TERMS_MIN && overlap(doubt.topic, topic) >= SAME_SUBJECT_SHARE) ||
+      (saysAny(["undone"], doubt.text) && code.some((name) => doubt.text.includes(name))),
+  );
+}

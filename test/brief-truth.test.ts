@@ -1,0 +1,261 @@
+// A brief may leave things out. What it keeps must not lead its reader to believe something false.
+import { describe, expect, test } from "bun:test";
+import type { Event } from "../src/events/event.ts";
+import { agent, briefOf, edit, ran, remark, section, user } from "./support/events.ts";
+
+const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
+const PASSES = "ok  \tshop/refund\t0.2s";
+const unrelated = (count: number): Event[] =>
+  Array.from({ length: count }, (_, at) => [user(`Translate screen ${at}.`), edit(`${at}.po`), agent("Done.")]).flat();
+
+/** At every budget, `shown` is never there without `context`. And there is a budget at which it is. */
+function expectTogether(events: Event[], shown: string, context: string) {
+  const briefs = Array.from({ length: 150 }, (_, step) => briefOf(events, 600 + step * 10));
+  expect(briefs.some((brief) => brief.includes(shown))).toBe(true);
+  expect(briefs.filter((brief) => brief.includes(shown) && !brief.includes(context))).toEqual([]);
+}
+
+describe("a statement comes with", () => {
+  test("the number of its request, under any heading", () => {
+    const brief = briefOf([
+      user("Add refunds."),
+      edit("refund.go"),
+      ran("go test ./...", 0, PASSES),
+      agent("Refunds go through the ledger service now."),
+      user("Never round amounts up."),
+      agent("Understood."),
+      user("Is the ledger audited?"),
+    ]);
+    expect(brief).toContain("[1] Agent: Refunds go through");
+    expect(section(brief, "The user said")).toContain("[2] Never round");
+    expect(section(brief, "State")).toContain("[1] `go test ./...` passed");
+    expect(section(brief, "Goal")).toContain("[3] Latest request");
+  });
+
+  test("the sentence that it leans on", () => {
+    const reply =
+      "The worker keeps a small pool of sockets open.\n\nThis halves latency because TLS, DNS and OAuth are skipped.";
+    expectTogether(
+      [user("Speed up sync."), edit("a.go"), agent(reply), ...unrelated(2)],
+      "This halves",
+      "pool of sockets",
+    );
+  });
+
+  test("the sentence that takes some of it back", () => {
+    const reply =
+      "Backups run nightly through `pg_dump`, gzip and S3.\n\nHowever, nothing ever restores one to test it.";
+    expectTogether([user("Set up backups."), edit("a.sh"), agent(reply), ...unrelated(2)], "pg_dump", "However");
+  });
+
+  test("the correction that followed it", () => {
+    const events: Event[] = [
+      ...unrelated(1),
+      user("Move the package into a vendor/acme/billing folder with its fixtures."),
+      { kind: "stop", reason: "interrupted" },
+      user("Change of plan: all files belong at the top level."),
+      edit("a.go"),
+      agent("Moved."),
+      ...unrelated(2),
+    ];
+    expectTogether(events, "vendor/acme/billing", "Change of plan");
+  });
+
+  test("the later value for the same thing", () => {
+    const asked = (text: string) => [user(text), edit(`${text.length}.css`), agent("Changed.")];
+    const events = [
+      ...unrelated(1),
+      ...asked("Paint the sidebar border #aa11bb, as on the marketing homepage."),
+      ...asked("Paint the sidebar border #22cc33."),
+      ...unrelated(2),
+    ];
+    expectTogether(events, "#aa11bb", "#22cc33");
+  });
+
+  test("the answer, when it is a question with a claim in it", () => {
+    const events = [
+      ...unrelated(1),
+      user("A colleague says that pushes are atomic across refs, tags and notes. Is that right?"),
+      agent("Each ref succeeds or fails by itself."),
+      ...unrelated(2),
+    ];
+    expectTogether(events, "are atomic", "fails by itself");
+  });
+});
+
+describe("a diagnosis", () => {
+  const attempts = [
+    remark("The problem is that the fixture sets no currency code."),
+    edit("fixture.go"),
+    ran("go test ./...", 1, FAILS),
+    remark("The real cause is integer division in the prorating helper."),
+    edit("refund.go"),
+    ran("go test ./...", 0, PASSES),
+    agent("Refunds are prorated correctly."),
+  ];
+
+  test.each([
+    ["the agent ran", [user("Fix refunds."), ran("go test ./...", 1, FAILS)]],
+    ["the user pasted", [user(FAILS)]],
+  ])("that did not cure a failure that %s is a dead end", (_, opening) => {
+    const brief = briefOf([...opening, ...attempts]);
+    expect(section(brief, "Tried and failed")).toMatch(/did not end the failure.*no currency code/);
+    expect(section(brief, "Along the way")).toMatch(/passed later.*integer division/);
+  });
+
+  test("is no dead end when the next run failed in another way", () => {
+    const brief = briefOf([
+      user("Fix refunds."),
+      ran("go test ./...", 1, "--- FAIL: TestCurrency (0.01s)"),
+      ...attempts,
+    ]);
+    expect(section(brief, "Tried and failed")).toBe("");
+  });
+});
+
+test("work that was reverted is not reported as done, nor its run as the last word", () => {
+  const brief = briefOf([
+    user("Make the cache size a setting."),
+    edit("config.go"),
+    ran("go test ./...", 0, PASSES),
+    agent("Added `CacheSizeMB` with a default of two gigabytes."),
+    user("Document it."),
+    remark("The user reverted `CacheSizeMB` and the wiring around that field."),
+    edit("README.md"),
+    agent("Documented."),
+  ]);
+  expect(brief).not.toContain("two gigabytes");
+  expect(section(brief, "State")).toContain("word of a revert");
+});
+
+test.each([
+  "Document the known limitation of the progress flag over slow links.",
+  "The suite has one flaky timeout in the editor harness.",
+  "I kept pushing the rewrite along and it is much further now.",
+])("a word in passing does not make a failure or a decision of: %s", (said) => {
+  const brief = briefOf([
+    user("Go."),
+    edit("a.go"),
+    agent(`Finished the transport layer today.\n\n${said}`),
+    ...unrelated(1),
+  ]);
+  expect(brief).toContain(said);
+  expect(section(brief, "Tried and failed") + section(brief, "Decided")).toBe("");
+});
+
+test("a guess, a next step and a pasted review go once later work has dealt with them", () => {
+  const points = Array.from({ length: 20 }, (_, at) => `Finding ${at}: handler number ${at} leaks its response body.`);
+  const brief = briefOf([
+    ...unrelated(1),
+    user(["Please address this review.", "It is of the old code.", ...points, "That is all of it."].join("\n")),
+    edit("a.go"),
+    agent(
+      "All handlers close their bodies.\n\nIf it still hangs, the proxy timeout is to blame.\n\nNext is the retry queue migration.",
+    ),
+    ...unrelated(2),
+  ]);
+  expect(brief).toContain("close their bodies");
+  expect(brief).not.toMatch(/Finding 7|proxy timeout|retry queue/);
+});
+
+test("a to-do list that its own turn left behind is not what comes next", () => {
+  const brief = briefOf([
+    user("Port the parser."),
+    { kind: "todos", items: [{ text: "Port the lexer", status: "active" }] },
+    edit("lexer.ts"),
+    agent("Everything is ported."),
+    user("Now profile it."),
+  ]);
+  expect(brief).not.toContain("Port the lexer");
+});
+
+test("a summary adds what the record lacks, and does not retell it as news", () => {
+  const brief = briefOf([
+    user("Which path should the fixture use?"),
+    agent("The fixture uses a temporary transcript path."),
+    user("Drop that path."),
+    edit("a.go"),
+    {
+      kind: "compaction",
+      text: "The fixture uses a temporary transcript path.\n\nStaging deploys need approval from finance.",
+    },
+  ]);
+  expect(brief).toMatch(/summary[^\n]*approval from finance/);
+  expect(brief).not.toMatch(/summary[^\n]*temporary transcript/);
+});
+
+test.each([
+  "All seven pass. Let me tick the boxes.",
+  "すべて確認できました。PRの説明を更新します。",
+  "都通过了。让我更新说明。",
+])("a turn that ends on %s is not finished", (said) => {
+  expect(briefOf([user("Check the plan."), ran("gh pr view", 0), agent(said)])).toContain("NOT finished");
+});
+
+test("changes are credited to the offer that the user accepted, not to a question before it", () => {
+  const goal = section(
+    briefOf([
+      user("Any open threads?"),
+      agent("None."),
+      user("Is the fallback still needed?"),
+      agent("No. Want me to inline the commit helper?"),
+      user("yes"),
+      edit("a.go", "b.go"),
+      agent("Inlined."),
+      ...unrelated(1),
+    ]),
+    "Goal",
+  );
+  expect(goal).toMatch(/Led to changes in 2 files.*inline the commit helper/);
+});
+
+test("a script's own advice in pasted output is not the user's", () => {
+  const pasted =
+    "Why is this?\n\n❯ make licences\n✗ Found 1 problem\n\nIf these are fine, allow them\n[licences] ERROR task failed";
+  expect(briefOf([user(pasted)])).not.toContain("allow them");
+});
+
+test("a report of a symptom is not listed among the user's rules", () => {
+  const brief = briefOf([
+    ...unrelated(1),
+    user("I've still got a stale branch, no merge commit"),
+    agent("Looking."),
+    ...unrelated(1),
+  ]);
+  expect(section(brief, "The user said")).toBe("");
+});
+
+describe("results", () => {
+  const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
+  const BROKEN = "src/a.ts(5,1): error TS1005: ';' expected.";
+
+  test("a type check's pass ends when any later run fails to compile", () => {
+    expect(state(ran("pnpm run check-types", 0), ran("pnpm run compile", 2, BROKEN))).not.toContain("passed");
+  });
+
+  test("a compiler's error ends when the changed code is built again", () => {
+    expect(state(ran("npx tsc -p x.json", 2, BROKEN), edit("src/a.ts"), ran("npm run build", 0))).not.toContain(
+      "TS1005",
+    );
+    expect(state(ran("npx tsc -p x.json", 2, BROKEN), edit("src/a.ts"), ran("npm run lint", 0))).toContain("TS1005");
+  });
+
+  test("a suite that failed stays until it has run again", () => {
+    const failed = [ran("mise run test:e2e", 1, FAILS), agent("One fails."), ...unrelated(3)];
+    expect(state(...failed, ran("mise run test", 0, PASSES))).toContain("test:e2e` FAILED");
+  });
+
+  test("a failure says when its test has since passed alone", () => {
+    const runs = [ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./refund -run TestRefund", 0, PASSES)];
+    expect(state(...runs)).toContain("TestRefund passed alone");
+  });
+
+  test("a count from the end of the output is a lower bound", () => {
+    expect(state(ran("go test ./... | tail -2", 0, `${PASSES}\nok  \tshop/cart\t0.1s`))).toContain("2+ packages ok");
+  });
+
+  test("another check between two failures was no attempt at a cure", () => {
+    const runs = [ran("pnpm check-types", 2, BROKEN), ran("pnpm lint", 0), ran("pnpm test", 2, BROKEN)];
+    expect(briefOf([user("Go."), ...runs])).not.toContain("did not help");
+  });
+});
