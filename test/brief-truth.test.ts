@@ -1,5 +1,6 @@
 // A brief may leave things out. What it keeps must not lead its reader to believe something false.
 import { describe, expect, test } from "bun:test";
+import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
 import type { Event } from "../src/events/event.ts";
 import { agent, briefOf, edit, ran, remark, section, user } from "./support/events.ts";
 
@@ -111,6 +112,17 @@ describe("a diagnosis", () => {
     ]);
     expect(section(brief, "Tried and failed")).toBe("");
   });
+});
+
+test('a remark about "this problem" goes when nothing says which', () => {
+  const fixed = [
+    ran("go test ./...", 1, FAILS),
+    remark("数値ループではこの問題が起きないので、文字列ループ特有の不具合です。"),
+    edit("a.go"),
+  ];
+  expect(briefOf([user("直して"), ...fixed, ran("go test ./...", 0, PASSES), agent("直しました。")])).not.toContain(
+    "この問題",
+  );
 });
 
 test("work that was reverted is not reported as done, nor its run as the last word", () => {
@@ -225,6 +237,24 @@ test("a report of a symptom is not listed among the user's rules", () => {
   expect(section(brief, "The user said")).toBe("");
 });
 
+test("a correction that was carried out is history, and a prohibition is not", () => {
+  const said = (text: string) =>
+    section(briefOf([...unrelated(1), user(text), edit("a.css"), agent("Done."), ...unrelated(2)]), "The user said");
+  expect(said("no, the code block should stay as it was")).toBe("");
+  expect(said("no, never log the card number")).toContain("card number");
+});
+
+test("a branch that was seen long ago is not reported, and one that was left is", () => {
+  const told = (events: Event[]) =>
+    gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
+  const seen = [ran("git status", 0, "On branch main"), edit("a.go")];
+  expect(told(seen)).toContain("last saw branch `main`");
+  expect(told([...seen, ...unrelated(6)])).toBe("");
+  expect(told([...seen, ran("git switch docs", 0, "Switched to branch 'docs'")])).toMatch(
+    /`docs`; was on `main` before/,
+  );
+});
+
 describe("results", () => {
   const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
   const BROKEN = "src/a.ts(5,1): error TS1005: ';' expected.";
@@ -248,6 +278,17 @@ describe("results", () => {
   test("a failure says when its test has since passed alone", () => {
     const runs = [ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./refund -run TestRefund", 0, PASSES)];
     expect(state(...runs)).toContain("TestRefund passed alone");
+  });
+
+  test.each([
+    "FAIL",
+    "[test] ERROR task failed",
+    "make: *** [test] Error 1",
+    "npm error Lifecycle script `test` failed",
+  ])("packages that passed do not outweigh a closing %s", (closing) => {
+    expect(state(ran("make test 2>&1 | tail -3", 0, `${PASSES}\nok  \tshop/cart\t0.1s\n${closing}`))).toContain(
+      "FAILED",
+    );
   });
 
   test("a count from the end of the output is a lower bound", () => {

@@ -14,9 +14,9 @@ import {
   placeSummary,
 } from "./placement.ts";
 import { isReversed } from "./reversal.ts";
-import { introduces } from "./sentences.ts";
+import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
-import { isProposal, statementsOf } from "./statements.ts";
+import { isProposal, type Statement, statementsOf } from "./statements.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { givesReason, says } from "./words.ts";
@@ -32,15 +32,22 @@ const SOURCES: Partial<Record<Recorded["kind"], string>> = {
   compaction: "The agent's summary of all before this:",
 };
 
-function sourceOf(event: Recorded, section: Section, setting: Setting): string | undefined {
+function sourceOf(event: Recorded & { text: string }, section: Section, setting: Setting): string | undefined {
   const { turn, didWork, isOvertaken, failure } = setting;
   if (section === "plan") return didWork || isOvertaken ? "As written before the work in State:" : "Not started:";
   if (section === "last") return undefined;
   if (event === turn.closing)
     return didWork && turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
   if (failure?.wasNoCure && section === "failed") return "Agent, before a change that did not end the failure:";
-  if (failure?.passedLater) return "Agent, midway (what was failing passed later):";
+  // A fault that was there before has more likely been got round than fixed.
+  if (failure?.passedLater && !says("hazard", event.text)) return "Agent, midway (what was failing passed later):";
   return setting.precedesCommit ? "Agent, before it committed:" : "Agent, midway:";
+}
+
+/** A reply may open by pointing at the request. A remark that does so points at output that the brief does not have. */
+function leans({ text, lead }: Statement, order: number, followsRequest: boolean): boolean {
+  const pointsBack = says("backReference", sentencesOf(text)[0] ?? "");
+  return order > 0 ? pointsBack || says("anaphor", lead ?? text) : pointsBack && !followsRequest;
 }
 
 function linesOf(event: Recorded & { text: string }, place: Place, group: number, setting: Setting): Candidate[] {
@@ -68,7 +75,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       group,
       order,
       weight,
-      leans: order > 0 && weight !== ESSENTIAL && says("anaphor", statement.lead ?? statement.text),
+      leans: weight !== ESSENTIAL && leans(statement, order, event === setting.turn.closing || isLastWord),
       isQualified: next && says("qualification", next.text) && !isProposal(next.text),
       text: clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       isCaveat: says("open", statement.text) && !isProposal(statement.text),

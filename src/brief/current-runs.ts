@@ -15,7 +15,13 @@ function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): bool
   const later = after.filter(
     (other) => other.checks.some(({ folder }) => folder === own?.folder) && !isCutShort(other),
   );
-  if (run.result === "passed") return compiles(run) && later.some(isCompileError);
+  if (run.result === "passed") {
+    const latest = later.findLast(
+      (other) =>
+        other.result !== "unknown" && (compiles(other) || other.checks[0]?.kind === "test" || isCompileError(other)),
+    );
+    return own?.kind !== "lint" && latest !== undefined && isCompileError(latest);
+  }
   const saysMore = (other: Run): boolean =>
     isCompileError(other) || (compiles(other) && other.checks.every(({ selectors }) => selectors.length === 0));
   return isCompileError(run) && later.some(saysMore) && changesAfter(run, events) !== undefined;

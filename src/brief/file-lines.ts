@@ -38,9 +38,7 @@ function goneFiles(events: readonly Recorded[]): Set<string> {
 
 export function fileLines(events: readonly Recorded[]): Candidate[] {
   const gone = goneFiles(events);
-  const files = changedFiles(events)
-    .filter((path) => !gone.has(path))
-    .filter((path) => !/^(?:\/private)?\/tmp\/[^/]+$|\/\.claude\/plans\//.test(path));
+  const files = changedFiles(events).filter((path) => !gone.has(path));
   const rewritten = events.filter(
     (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(rewrites),
   ).length;

@@ -1,16 +1,19 @@
 // What the session did in git, and how the working tree stands now.
 import { clip } from "../events/clip.ts";
-import { ofKind, type Recorded } from "../events/event.ts";
+import type { Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import type { Commit, Lacking, WorkingTree } from "../projects/working-tree.ts";
 
 const COMMITS_SHOWN = 3;
 const UNCOMMITTED_SHOWN = 8;
+const BRANCH_KNOWN_PROMPTS = 5;
 const SUBJECT_MAX_BYTES = 80;
 
 /** Read from what git and gh printed, since a session may have run on another machine or branch. */
 export interface GitRecord {
   branch?: string;
+  /** The one before it, when files had been changed by the time of the switch. */
+  leftBranch?: string;
   commits: Pick<Commit, "hash" | "subject">[];
   /** Whether a push followed the last commit. */
   isPushed: boolean;
@@ -21,20 +24,36 @@ export interface GitRecord {
   discussed?: string;
 }
 
-const BRANCH = /^(?:On branch (\S+)|## (?!HEAD )(\S+?)(?:\.\.\.|$)|Switched to (?:a new )?branch '(.+)')/m;
+const BRANCH = /^(?:On branch (\S+)|Switched to (?:a new )?branch '(.+)')/m;
+const SHORT_STATUS = /^## (?!HEAD )(\S+?)(?:\.\.\.|$)/m;
 
 export function gitRecordOf(events: readonly Recorded[]): GitRecord {
   const record: GitRecord = { commits: [], isPushed: false };
-  for (const { command, exit, output } of ofKind(events, "command")) {
+  let promptsSinceSeen = 0;
+  let hasEdited = false;
+  const see = (branch: string | undefined): void => {
+    if (!branch) return;
+    if (hasEdited && record.branch && record.branch !== branch) record.leftBranch = record.branch;
+    record.branch = branch;
+    promptsSinceSeen = 0;
+  };
+  for (const event of events) {
+    if (event.kind === "prompt") promptsSinceSeen++;
+    hasEdited ||= event.kind === "edit";
+    if (event.kind !== "command") continue;
+    const { command, exit, output } = event;
     if (!/\b(?:git|gh|glab) /.test(command)) continue;
     const asked = exit === 0 && /^git (?:branch --show-current|rev-parse --abbrev-ref HEAD)$/.test(command);
-    record.branch = (asked ? output : BRANCH.exec(output)?.slice(1).find(Boolean)) || record.branch;
+    // A pull request's text has headings that look like a short status.
+    const status = command.includes("git status") ? SHORT_STATUS.exec(output)?.[1] : undefined;
+    see(asked ? output : (BRANCH.exec(output)?.slice(1).find(Boolean) ?? status));
     for (const [, branch, hash = "", subject = ""] of output.matchAll(
       /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm,
     )) {
       if (command.includes("--amend")) record.commits.pop();
       record.commits.push({ hash, subject });
-      Object.assign(record, { isPushed: false }, branch !== "detached" && { branch });
+      record.isPushed = false;
+      if (branch !== "detached") see(branch);
     }
     if (record.commits.length > 0 && /\bgit (?:rebase (?!--abort)|pull .*--rebase)/.test(command))
       record.isRebased = true;
@@ -46,7 +65,10 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
       record.pullRequest = /https:\/\/\S+\/(?:pull|merge_requests)\/\d+/.exec(output)?.[0] ?? record.pullRequest;
     }
   }
-  return record;
+  // People switch branches in their own terminals.
+  return record.commits.length > 0 || promptsSinceSeen <= BRANCH_KNOWN_PROMPTS
+    ? record
+    : { ...record, branch: undefined, leftBranch: undefined };
 }
 
 function listed<Item>(items: Item[], most: number, describe: (item: Item) => string): string {
@@ -72,9 +94,10 @@ function treeLines({ branch, commits, uncommitted }: WorkingTree, workedAt: numb
 }
 
 export function gitLines(record: GitRecord, tree: WorkingTree | undefined, workedAt: number): string[] {
-  const { branch, commits, isRebased, isPushed, pullRequest, discussed } = record;
+  const { branch, leftBranch, commits, isRebased, isPushed, pullRequest, discussed } = record;
   const did = [
     branch && branch !== tree?.branch && `${commits.length > 0 ? "worked on" : "last saw"} branch \`${branch}\``,
+    leftBranch && leftBranch !== branch && `was on \`${leftBranch}\` earlier`,
     commits.length > 0 &&
       `made ${plural(commits.length, "commit")}${commits.length > 1 ? ", latest first" : ""}: ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
     isRebased && "has rebased since some of them, which changes their hashes",

@@ -78,9 +78,7 @@ function takesOver(turn: Turn, before: Turn | undefined, owner: Turn | undefined
   if (statesTask(turn) || turn.request?.thoughts[0]?.startsWith("/")) return true;
   // A question asks for no changes. The offer that the user then accepted says what they were.
   const asked = owner?.request?.thoughts ?? [];
-  const onlyAsked =
-    asked.some(isQuestion) && !says("request", asked.join(" ")) && changedFiles(owner?.events ?? []).length === 0;
-  return onlyAsked && turn.request?.inReplyTo !== undefined;
+  return asked.some(isQuestion) && !says("request", asked.join(" ")) && turn.request?.inReplyTo !== undefined;
 }
 
 /** How many files each request was the first to change, with the "yes" and "A" turns that followed it. */

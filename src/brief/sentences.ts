@@ -1,5 +1,5 @@
 import { byteLength } from "../events/clip.ts";
-import { says } from "./words.ts";
+import { says, saysAny } from "./words.ts";
 
 const JOINED_MAX_BYTES = 360;
 
@@ -39,7 +39,10 @@ export function thoughtsOf(paragraph: string): string[] {
   for (const sentence of sentencesOf(paragraph)) {
     const joined = joinSentences([thoughts.at(-1) ?? "", sentence]);
     const leans =
-      thoughts.length > 0 && says("anaphor", sentence) && !says("intent", sentence) && !says("offer", sentence);
+      thoughts.length > 0 &&
+      saysAny(["anaphor", "backReference"], sentence) &&
+      !says("intent", sentence) &&
+      !says("offer", sentence);
     if (leans && byteLength(joined) <= JOINED_MAX_BYTES) thoughts[thoughts.length - 1] = joined;
     else thoughts.push(sentence);
   }

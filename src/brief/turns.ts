@@ -11,6 +11,7 @@ const NARRATION_MAX_BYTES = 300;
 const CONTEXT_MAX_BYTES = 260;
 /** What a "yes" or a "/commit" adds to the age of the turns before it. */
 const MINOR_TURN_AGE = 0.3;
+const SCRATCH_FILE = /^(?:\/private)?\/tmp\/[^/]+$|\/\.claude\/plans\//;
 const CHOICE =
   /^(?:(?:option|go with|let's (?:do|go with)|do|方案|案) ?)?\(?([a-h1-9])\)?(?:案|番)?(?: ?(?:please|で|でお願いします|にします|吧))?[.。!！]?$/i;
 
@@ -171,7 +172,7 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
 export const changedFiles = (events: readonly Recorded[]): string[] => [
   ...new Set(
     ofKind(events, "edit")
-      .flatMap(({ paths }) => paths)
+      .flatMap(({ paths }) => paths.filter((path) => !SCRATCH_FILE.test(path)))
       .reverse(),
   ),
 ];

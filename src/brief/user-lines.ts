@@ -31,6 +31,9 @@ function weightOf(thought: string, age: number): number {
 const setsBound = (thought: string): boolean =>
   says("constraint", thought) && !isQuestion(thought) && !says("observation", thought);
 
+const isCarriedOut = ({ age, ending, events }: Turn): boolean =>
+  age > 0 && ending === "done" && changedFiles(events).length > 0;
+
 /** "Yes" and "A" say nothing, but what they accepted does. */
 function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
   const { choice, inReplyTo } = turn.request ?? {};
@@ -60,35 +63,45 @@ const answerLines = ({ events }: Turn, index: number): Candidate[] =>
     text: `The user, asked "${question}": ${clip(text, THOUGHT_MAX_BYTES)}`,
   }));
 
-/** The thoughts of a request from number `from` on. One that sets a rule is "said"; any other was asked along the way. */
+/** Whether thoughts of a request set a bound that still holds, and were not only asked along the way. */
+function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boolean): boolean {
+  if (said.some(isRule)) return true;
+  // A correction that was carried out is history. Only a firm bound outlasts its turn.
+  const isHistory = (thought: string): boolean =>
+    isCarriedOut(turn) && (!says("firm", thought) || (/^no,/i.test(thought) && !says("negation", thought.slice(3))));
+  const bounds = said.filter((thought) => setsBound(thought) && !isHistory(thought));
+  // In a request that has been answered, a passing "don't" bounded that request alone.
+  const share = turn.age >= 1 ? BOUNDS_MIN_SHARE : 0;
+  return bounds.length > 0 && byteLength(bounds.join("")) >= byteLength(said.join("")) * share;
+}
+
+function sourceOf({ ending, age }: Turn, isDocument: boolean): string {
+  if (isDocument) return "User, from a long text:";
+  return ending === "interrupted" && age > 0 ? "User, who then interrupted:" : "User:";
+}
+
+/** The thoughts of a request from number `from` on. */
 function spokenLines(
   request: Request,
-  { age, ending, events, isOvertaken, sequel }: Turn,
+  turn: Turn,
   index: number,
   from: number,
   rules: string[],
   withdrawn: string[],
 ): Candidate[] {
-  const kept = request.thoughts
+  const { age, isOvertaken, sequel } = turn;
+  const said = request.thoughts
     .toSpliced(THOUGHTS_READ.first, request.thoughts.length - THOUGHTS_READ.first - THOUGHTS_READ.last)
     .slice(from)
-    .filter((thought) => !withdrawn.some((rule) => thought.includes(rule)));
-  const said = kept.map((thought) => clip(after("filler", thought), THOUGHT_MAX_BYTES)).filter(Boolean);
+    .filter((thought) => !withdrawn.some((rule) => thought.includes(rule)))
+    .map((thought) => clip(after("filler", thought), THOUGHT_MAX_BYTES))
+    .filter(Boolean);
   const isRule = (thought: string): boolean => rules.some((rule) => thought.includes(rule));
-  const isDocument = byteLength(said.join("")) > TYPED_MAX_BYTES;
-  // A correction that was carried out is history. Only a firm rule outlasts its turn.
-  const isCarriedOut = age > 0 && ending === "done" && changedFiles(events).length > 0;
-  const isDealtWith = isCarriedOut || (isOvertaken && age > DOCUMENT_MAX_AGE);
-  const lasts = (thought: string): boolean =>
-    isRule(thought) || (setsBound(thought) && (!isCarriedOut || says("firm", thought)));
-  // In a request that has been answered, a passing "don't" bounded that request alone.
-  const isMostlyTask =
-    age >= 1 &&
-    !said.some(isRule) &&
-    byteLength(said.filter(lasts).join("")) < byteLength(said.join("")) * BOUNDS_MIN_SHARE;
-  const isSaid = !isDocument && !isMostlyTask && !said.some(cites) && ((from > 0 && age < 1) || said.some(lasts));
-  const isShort = byteLength(said.join("")) <= WHOLE_PROMPT_MAX_BYTES;
-  const units = isShort && said.length > 0 ? [said] : said.map((thought) => [thought]);
+  const bytes = byteLength(said.join(""));
+  const isDocument = bytes > TYPED_MAX_BYTES;
+  const isDealtWith = isCarriedOut(turn) || (isOvertaken && age > DOCUMENT_MAX_AGE);
+  const isSaid = !isDocument && !said.some(cites) && ((from > 0 && age < 1) || stillBinds(said, turn, isRule));
+  const units = bytes <= WHOLE_PROMPT_MAX_BYTES && said.length > 0 ? [said] : said.map((thought) => [thought]);
   if (units.length === 0 && request.gist && from === 0) units.push([]);
   return units.flatMap((unit, at) => {
     const text = (joined(unit) + (at === units.length - 1 && from === 0 ? contextOf(request) : "")).trim();
@@ -100,17 +113,11 @@ function spokenLines(
     const weight = Math.max(
       // Output that was pasted with no words is history once another failure has followed it.
       weightOf("?", age) * (sequel === "failure" ? 0.1 : 0.5),
-      ...unit.map((thought) => (isRule(thought) ? 10 : weightOf(thought, from > 0 && !isCarriedOut ? 0 : age))),
+      ...unit.map((thought) => (isRule(thought) ? 10 : weightOf(thought, from > 0 && !isCarriedOut(turn) ? 0 : age))),
     );
     return {
       section: isSaid ? "user" : "earlier",
-      source: isSaid
-        ? undefined
-        : isDocument
-          ? "User, from a long text:"
-          : ending === "interrupted" && age > 0
-            ? "User, who then interrupted:"
-            : "User:",
+      source: isSaid ? undefined : sourceOf(turn, isDocument),
       byUser: true,
       group: groupAt(index, 0),
       order: at,

@@ -8,6 +8,10 @@ const DETAIL_MAX_BYTES = 200;
 const FAILED_TALLY = /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL/;
 const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
 
+/** How go, and the tools that run scripts, end a run that failed. */
+const GAVE_UP =
+  /^FAIL$|\bERROR task failed|^npm (?:ERR!|error) |^ELIFECYCLE |^g?make(?:\[\d+\])?: \*\*\* |^error(?::| Command) .*(?:exit(?:ed with)? code [1-9]|test failed)/;
+
 /** Stamped with a time or a process id: something that the program under test logged. */
 const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;
 
@@ -103,7 +107,7 @@ export function verdictOf(output: string, { exit, isOutputWhole, isTail }: Evide
   const tallies = lines.filter((line) => TALLY.test(line));
   const showsFailure =
     tallies.some((line) => FAILED_TALLY.test(line)) ||
-    lines.some((line) => FAILED_TEST.test(line) || DIAGNOSTIC.test(line));
+    lines.some((line) => FAILED_TEST.test(line) || DIAGNOSTIC.test(line) || GAVE_UP.test(line));
   const byOutput: Result = showsFailure ? "failed" : tallies.length > 0 && isOutputWhole ? "passed" : "unknown";
   const result = exit === null ? byOutput : exit === 0 ? "passed" : "failed";
   return { result, detail: result === "failed" ? failureOf(lines, tallies) : countOf(tallies, isTail) };

@@ -22,7 +22,7 @@ const CUES = {
   },
   /** Asks for the work to go on. */
   proceed: {
-    en: "cont[inue]{3,6}|what were (?:we|you) doing|carry on|keep going|go on|proceed|resume|pick (?:it |this )?up|take over|finish (?:it|up|this|that)|try again|where (?:were we|we left|you left|it left)|left off|what(?:'s| is) (?:next|left)|hand-?off|continuar|continúa|weiter|продолжай",
+    en: "cont[inue]{3,6}|what were (?:we|you) doing|carry on|keep going|go on|proceed|resume|pick (?:it |this )?up|take over|finish (?:it|up|this|that)|try again|retry|where (?:were we|we left|you left|it left)|left off|what(?:'s| is) (?:next|left)|hand-?off|continuar|continúa|weiter|продолжай",
     ja: "続き|続け|つづき|つづけ|再開|引き継|進めて",
     zh: "继续|繼續|接着|接著|계속",
   },
@@ -84,7 +84,7 @@ const CUES = {
   /** Tells what the user sees, which sets no bound whatever words it has. */
   observation: {
     at: "start",
-    en: "i(?:'ve| have|'m| am)? (?:still )?(?:got|get|getting|see|seeing)|there(?:'s| is| are) (?:still|no)",
+    en: "i(?:'ve| have|'m| am)? (?:still )?(?:got|get|getting|see|seeing)|i (?:don't )?think (?:the|this|that|it)|there(?:'s| is| are) (?:still|no)",
   },
   /** A prompt that turns down what the agent has just said or done. */
   objection: {
@@ -149,7 +149,7 @@ const CUES = {
   /** A fault that was there before, or that comes and goes. */
   hazard: {
     en: "limitation|flaky|intermittent(?:ly)?|pre-?existing",
-    ja: "既[存知]の(?:\\w+の)?制[限約]|制[限約]があ|既存の(?:問題|バグ)",
+    ja: "既[存知]の(?:\\w+の)?制[限約]|制[限約]があ|既存の.{0,20}(?:問題|バグ|動作)",
     zh: "(?:已知|既有)限制",
   },
   /** The agent goes back on something. */
@@ -195,6 +195,12 @@ const CUES = {
     en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or",
     ja: "これ|それ|この|その|そのため|なので|しかし|ただし|つまり",
     zh: "这|這|那|它|所以|但|因此|不过|不過|也就是",
+  },
+  /** Points back from the middle of a sentence. */
+  backReference: {
+    en: "(?:this|that) (?:problem|issue|error|bug|failure|approach)|the (?:latter|former)",
+    ja: "[こそ]の(?:問題|エラー|件|方法)",
+    zh: "[这這那][个個](?:问题|問題|错误|錯誤|方法)",
   },
   /** Takes back some of the sentence before it. */
   qualification: {
