@@ -251,8 +251,9 @@ test("a branch that was seen long ago is not reported, and one that was left is"
   expect(told(seen)).toContain("last saw branch `main`");
   expect(told([...seen, ...unrelated(6)])).toBe("");
   expect(told([...seen, ran("git switch docs", 0, "Switched to branch 'docs'")])).toMatch(
-    /`docs`; was on `main` before/,
+    /`docs`; was on `main` earlier/,
   );
+  expect(told([ran("gh pr view 7", 0, "## Summary")])).toBe("");
 });
 
 describe("results", () => {
