@@ -256,6 +256,37 @@ test("a branch that was seen long ago is not reported, and one that was left is"
   expect(told([ran("gh pr view 7", 0, "## Summary")])).toBe("");
 });
 
+test("a slash command on which the session broke off is the latest request", () => {
+  expect(briefOf([...unrelated(1), user("/commit")])).toContain('Latest request (NOT finished): "/commit"');
+});
+
+test("a question about a line of code is the user's own", () => {
+  expect(briefOf([user("+ 132 collapse = false, can't the settings give us that?")])).not.toContain("pasted");
+});
+
+test("a commit puts an end to a subagent's findings, and doubt on the to-do list", () => {
+  const brief = briefOf([
+    user("Update the tracker."),
+    { kind: "todos", items: [{ text: "Annotate the tracker", status: "active" }] },
+    { kind: "report", text: "Benchmark coverage is overstated as done in the tracker." },
+    edit("tracker.md"),
+    ran("git commit -m Annotate", 0),
+  ]);
+  expect(brief).not.toMatch(/overstated|in progress/);
+  expect(brief).toContain("before 1 commit, so some may be done");
+});
+
+test("work that git then put back is not reported", () => {
+  const done = [
+    user("Name the path."),
+    edit("a_test.go"),
+    agent("The test now passes a descriptive transcript path."),
+    user("Merge main."),
+  ];
+  expect(briefOf([...done, ran("git merge main", 0)])).toContain("descriptive");
+  expect(briefOf([...done, ran("git checkout --theirs a_test.go", 0)])).not.toContain("descriptive");
+});
+
 describe("results", () => {
   const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
   const BROKEN = "src/a.ts(5,1): error TS1005: ';' expected.";
@@ -290,6 +321,16 @@ describe("results", () => {
     expect(state(ran("make test 2>&1 | tail -3", 0, `${PASSES}\nok  \tshop/cart\t0.1s\n${closing}`))).toContain(
       "FAILED",
     );
+  });
+
+  test("one compiler error does not pass for all of them", () => {
+    expect(state(ran("tsc", 2, BROKEN))).not.toContain("more errors");
+    expect(state(ran("tsc", 2, `${BROKEN}\n${BROKEN.replace("a.ts", "b.ts")}`))).toContain("(and more errors)");
+  });
+
+  test("a verbose go test's progress is not its error", () => {
+    const output = "a_test.go:9: phase one\na_test.go:12: test completed successfully\n--- FAIL: TestA (0.1s)";
+    expect(state(ran("go test -v ./...", 1, output))).not.toContain("successfully");
   });
 
   test("a count from the end of the output is a lower bound", () => {

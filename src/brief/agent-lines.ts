@@ -28,13 +28,13 @@ const TURNS_READ = 60;
 
 const SOURCES: Partial<Record<Recorded["kind"], string>> = {
   handover: "Its handover note:",
-  report: "A subagent:",
   compaction: "The agent's summary of all before this:",
 };
 
 function sourceOf(event: Recorded & { text: string }, section: Section, setting: Setting): string | undefined {
   const { turn, didWork, isOvertaken, failure } = setting;
   if (section === "plan") return didWork || isOvertaken ? "As written before the work in State:" : "Not started:";
+  if (event.kind === "report") return setting.precedesEdit ? "A subagent, before later changes:" : "A subagent:";
   if (section === "last") return undefined;
   if (event === turn.closing)
     return didWork && turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
@@ -66,7 +66,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
     if (
       !isLastWord &&
       section !== "decided" &&
-      (isFragment || (introduces(statement.text) && !givesReason(statement.text)))
+      (isFragment || (introduces(statement.text) && !givesReason(statement.text) && !says("gitClaim", statement.text)))
     )
       return [];
     const next = statements[order + 1];

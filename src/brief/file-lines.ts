@@ -50,7 +50,7 @@ export function fileLines(events: readonly Recorded[]): Candidate[] {
       section: "state",
       order: FIRST_ORDER,
       weight: ESSENTIAL,
-      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}${byShell && ` (${byShell})`}`,
+      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}${files.length > FILES_IN_FULL ? ` and ${files.length - FILES_IN_FULL} more` : ""}${byShell && ` (${byShell})`}`,
     },
     ...[...folders].map(
       ([folder, paths], at): Candidate => ({

@@ -84,7 +84,7 @@ function wasTakenUp({ text, lead = "" }: Statement, { isAnswered, didWork, later
 export const placeEarlierReply: Place = (statement, at, setting) => {
   const { text, lead = "", label = "" } = statement;
   const { age, didWork, isOvertaken } = setting;
-  if (setting.precedesPlan && !didWork) return undefined;
+  if (setting.isDiscarded || (setting.precedesPlan && !didWork)) return undefined;
   if (isProposal(text) && !says("options", text) && isPutAside(text, setting)) return ["earlier", 0.8 + recency(age)];
   // The user has since answered its questions and chosen among its options.
   if (
@@ -95,8 +95,8 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
     says("options", `${lead} ${text}`)
   )
     return undefined;
-  // Later work has settled what was only a guess.
-  if (isRefuted(text, setting) || (isOvertaken && says("guess", text))) return undefined;
+  // Later work has settled what was only a guess, and has changed the working tree.
+  if (isRefuted(text, setting) || (isOvertaken && saysAny(["guess", "treeClaim"], text))) return undefined;
   // State comes from the record, so a claim is kept only for what else it says.
   const claimTerms = says("gitClaim", `${lead} ${text}`)
     ? 3 * TELLING_TERMS_MIN
@@ -164,9 +164,13 @@ export const placeHandover: Place = (statement, at, setting) =>
     ? placeEarlierReply(statement, at, setting)
     : [says("open", statement.heading ?? "") ? "next" : "last", ESSENTIAL];
 
-/** Once the agent has replied, it has passed on what mattered. */
-export const placeReport: Place = ({ text }, at, { turn, age }) =>
-  at >= REPORT_STATEMENTS_READ || (turn.closing && age > 0) || says("intent", text) || isProposal(text)
+/** Once the agent has replied or committed, it has passed on or acted on what mattered. */
+export const placeReport: Place = ({ text }, at, { turn, age, precedesCommit }) =>
+  at >= REPORT_STATEMENTS_READ ||
+  precedesCommit ||
+  (turn.closing && age > 0) ||
+  says("intent", text) ||
+  isProposal(text)
     ? undefined
     : ["earlier", recency(age) * (turn.closing ? 0.5 : 0.9)];
 

@@ -1,13 +1,15 @@
-// Whether something that the agent said was later spoken against, by the user or by itself.
+// Whether something that the agent said was later spoken against or undone.
+import { ofKind } from "../events/event.ts";
 import { isQuestion } from "./sentences.ts";
 import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
-import type { Turn } from "./turns.ts";
+import { changedFiles, type Turn } from "./turns.ts";
 import { saysAny } from "./words.ts";
 
 /** Where a request corrects, it does so at its start. */
 const THOUGHTS_READ = 3;
 /** A statement that has this share of a doubt's terms is what the doubt is about. */
 const SAME_SUBJECT_SHARE = 0.5;
+const RESTORES = /\bgit (?:checkout (?:\S+ )?--(?:theirs)? |restore (?!--staged))/;
 
 /** Words that deny, correct or give up something. */
 export interface Doubt {
@@ -43,4 +45,13 @@ export function isReversed(text: string, doubts: Doubt[]): boolean {
       (doubt.byUser && doubt.topic.size >= TELLING_TERMS_MIN && overlap(doubt.topic, topic) >= SAME_SUBJECT_SHARE) ||
       (saysAny(["undone"], doubt.text) && code.some((name) => doubt.text.includes(name))),
   );
+}
+
+/** The commands of a turn by which git put files back. */
+export const restoresIn = ({ events }: Turn): string[] =>
+  ofKind(events, "command").flatMap(({ command, exit }) => (exit === 0 && RESTORES.test(command) ? command : []));
+
+export function isDiscarded({ events }: Turn, laterRestores: string[]): boolean {
+  const changed = laterRestores.length > 0 ? changedFiles(events) : [];
+  return changed.length > 0 && changed.every((path) => laterRestores.some((command) => command.includes(path)));
 }

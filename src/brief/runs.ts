@@ -6,6 +6,7 @@ import { programOf, type Step, stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
 import { type Check, checkOf, covers, isLook, rewrites } from "./checks.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
+import { changedFiles } from "./turns.ts";
 import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
@@ -118,7 +119,7 @@ export function supersedes(later: Run, earlier: Run): boolean {
 /** What changed on disk after a run, in words. */
 export function changesAfter({ index }: Run, events: readonly Recorded[]): string | undefined {
   const later = events.slice(index + 1);
-  const files = [...new Set(later.flatMap((event) => (event.kind === "edit" ? event.paths : [])))];
+  const files = changedFiles(later).reverse();
   if (files.length > 2) return plural(files.length, "file");
   if (files.length > 0) return files.map((path) => path.replace(/.*\//, "")).join(" and ");
   const wasRewritten = later.some((event) => event.kind === "command" && stepsOf(event.command).some(rewrites));

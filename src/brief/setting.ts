@@ -1,7 +1,7 @@
 // What came before and after each of the agent's messages, which decides how much of it still holds.
 import type { Recorded } from "../events/event.ts";
 import type { Hindsight } from "./hindsight.ts";
-import { type Doubt, doubtsIn } from "./reversal.ts";
+import { type Doubt, doubtsIn, isDiscarded, restoresIn } from "./reversal.ts";
 import { isOpen } from "./statements.ts";
 import { topicOf } from "./terms.ts";
 import { changedFiles, commits, type Turn } from "./turns.ts";
@@ -28,6 +28,8 @@ export interface Setting {
   isDisputed: boolean;
   /** Whether a later reply that followed more work has said what is left to do. */
   isRelisted: boolean;
+  /** Git later put back every file that this turn changed. */
+  isDiscarded: boolean;
   /** A later plan says what came of the discussion in this turn. */
   precedesPlan: boolean;
   /** The terms of each later request. */
@@ -41,6 +43,7 @@ export interface Setting {
   repliedTo?: string;
   /** How many remarks follow it in its turn. */
   fromEnd: number;
+  precedesEdit: boolean;
   /** A commit followed it in its turn, so the step that it speaks of is over. */
   precedesCommit: boolean;
   /** It is the first thing said after the request, where the agent restates or corrects its understanding. */
@@ -63,6 +66,7 @@ export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (t
     const sides = [request?.thoughts ?? [], statements.map(({ text }) => text)];
     return topicOf(sides.flatMap((said) => said.slice(0, OPENING_STATEMENTS)).join(" "));
   });
+  const restores = turns.map(restoresIn);
   const doubts = turns.map(doubtsIn);
   const objects = turns.map(({ request }) => says("objection", request?.thoughts[0] ?? ""));
 
@@ -76,6 +80,7 @@ export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (t
       isOvertaken: turn.isOvertaken === true,
       isDisputed: turn.sequel === "correction" || objects.slice(index + 1, index + 3).includes(true),
       isRelisted: index < lastListing,
+      isDiscarded: isDiscarded(turn, restores.slice(index + 1).flat()),
       precedesPlan: index < lastPlan,
       laterRequests: requests.slice(index + 1),
       laterTerms: exchanges.slice(index + 1),
@@ -84,6 +89,7 @@ export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (t
       repliedTo: next?.inReplyTo,
     };
     const lastAnswer = turn.events.findLastIndex(({ kind }) => kind === "answer");
+    const lastEdit = turn.events.findLastIndex(({ kind }) => kind === "edit");
     const lastCommit = turn.events.findLastIndex(commits);
     let fromEnd = turn.events.filter(({ kind }) => kind === "reply").length;
     return turn.events.map((event, position) => ({
@@ -91,6 +97,7 @@ export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (t
       fromEnd: event.kind === "reply" ? --fromEnd : fromEnd,
       failure: hindsight.get(event),
       isFirst: position === 0,
+      precedesEdit: position < lastEdit,
       precedesCommit: position < lastCommit,
       precedesAnswer: position < lastAnswer,
     }));

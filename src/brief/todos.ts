@@ -1,7 +1,8 @@
 import { clip } from "../events/clip.ts";
 import { ofKind, type Recorded, type Todo } from "../events/event.ts";
+import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
-import { changedFiles, type Turn } from "./turns.ts";
+import { changedFiles, commits, type Turn } from "./turns.ts";
 
 const ABANDONING_TURNS = 3;
 const OPEN_SHOWN = 12;
@@ -30,7 +31,8 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const finished = since.filter(({ ending }) => ending === "done");
   const isOvertaken = finished.some((turn) => turn.request?.isSubstantive && changedFiles(turn.events).length > 0);
   const todos = todosOf(events);
-  const changed = changedFiles(events.slice(events.findLastIndex(({ kind }) => kind === "todos"))).length;
+  const later = events.slice(events.findLastIndex(({ kind }) => kind === "todos"));
+  const changed = changedFiles(later).length;
   const isUntended =
     changed > 0 &&
     since.length > 0 &&
@@ -39,12 +41,15 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   if (isOvertaken || isUntended || finished.length > ABANDONING_TURNS) return [];
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_SHOWN);
   const done = todos.filter(({ status }) => status === "done");
-  const lead =
-    changed > 1
-      ? `To do, as listed before ${changed} files changed:`
-      : since.length > 0 || turns.at(-1)?.ending === "done"
-        ? "Not ticked off on its to-do list:"
-        : "To do:";
+  const committed = later.filter(commits).length;
+  const isBehind = committed > 0 || changed > 1;
+  const work = committed > 0 ? plural(committed, "commit") : `${changed} files changed`;
+  const isOver = since.length > 0 || turns.at(-1)?.ending === "done";
+  const lead = isBehind
+    ? `To do, as listed before ${work}, so some may be done:`
+    : isOver
+      ? "Not ticked off on its to-do list:"
+      : "To do:";
   const ticked: Candidate = {
     section: "state",
     order: DONE_ORDER,
@@ -58,7 +63,7 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
         group: -2,
         lead,
         order,
-        text: status === "active" ? `${text} (in progress)` : text,
+        text: status === "active" && committed === 0 ? `${text} (in progress)` : text,
         weight: order < OPEN_ESSENTIAL ? ESSENTIAL : 4,
       }),
     ),

@@ -162,10 +162,13 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     earlier.isOvertaken = later.isOvertaken || later.events.some((event) => event.kind === "edit" || commits(event));
     earlier.sequel = sequelOf(earlier, later);
   }
-  // A slash command that led to nothing was a slip of the keyboard.
+  // A slash command that led to nothing was a slip of the keyboard, unless the session broke off on it.
   return turns.filter(
-    ({ request, events: own }) =>
-      !/^\/\S*$/.test(request?.thoughts.join() ?? "") || own.some(isWork) || turns.length === 1,
+    ({ request, events: own, ending }, at) =>
+      !/^\/\S*$/.test(request?.thoughts.join() ?? "") ||
+      own.some(isWork) ||
+      turns.length === 1 ||
+      (at === turns.length - 1 && ending !== "interrupted" && request?.thoughts[0] !== "/"),
   );
 }
 

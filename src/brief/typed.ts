@@ -30,6 +30,9 @@ export interface Prompt {
 }
 
 export function readPrompt(text: string): Prompt {
+  // One line that ends in a question is the person's, whatever it quotes.
+  if (/^.{1,300}[?？]$/.test(text))
+    return { typed: [text], own: MACHINE_LINE.test(text) ? [] : [text], showsFailure: false };
   const typed: string[] = [];
   const own: string[] = [];
   const pasted: string[] = [];

@@ -75,6 +75,10 @@ function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boo
   return bounds.length > 0 && byteLength(bounds.join("")) >= byteLength(said.join("")) * share;
 }
 
+/** A bound may come with a report of a fault, which is not still open. */
+const statusOf = (turn: Turn): string | undefined =>
+  isCarriedOut(turn) && turn.request?.showsFailure ? "(acted on)" : undefined;
+
 function sourceOf({ ending, age }: Turn, isDocument: boolean): string {
   if (isDocument) return "User, from a long text:";
   return ending === "interrupted" && age > 0 ? "User, who then interrupted:" : "User:";
@@ -117,7 +121,7 @@ function spokenLines(
     );
     return {
       section: isSaid ? "user" : "earlier",
-      source: isSaid ? undefined : sourceOf(turn, isDocument),
+      source: isSaid ? statusOf(turn) : sourceOf(turn, isDocument),
       byUser: true,
       group: groupAt(index, 0),
       order: at,

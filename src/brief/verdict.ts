@@ -15,6 +15,8 @@ const GAVE_UP =
 /** Stamped with a time or a process id: something that the program under test logged. */
 const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;
 
+const GO_LOG = /^\w+\.go:\d+: /;
+
 type Result = "passed" | "failed" | "unknown";
 
 export interface Verdict {
@@ -54,12 +56,13 @@ export function errorLineOf(lines: string[]): string | undefined {
   if (pair >= 0) return prose.slice(pair, pair + 2).join(", ");
   // A compiler's first error explains the rest, and so does a test's. Otherwise the fatal one comes last.
   const causes = prose.filter((line) => CAUSE.test(line) && !LOG_LINE.test(line));
-  const ordered = mark >= 0 && !causes.some((line) => /^\w+\.go:\d+: /.test(line)) ? causes : causes.toReversed();
+  const ordered = mark >= 0 && !causes.some((line) => GO_LOG.test(line)) ? causes : causes.toReversed();
   return (
     causes.find((line) => DIAGNOSTIC.test(line)) ??
     causes.find((line) => /\bSIG[A-Z]{3,4}\b/.test(line)) ??
-    ordered.find((line) => TROUBLE.test(line) || /Error|Exception|expect|\bwant\b/.test(line)) ??
-    ordered[0] ??
+    ordered.find((line) => TROUBLE.test(line) || /Error|Exception|expect|\b(?:want|should|got)\b/.test(line)) ??
+    // A verbose go test logs its progress in the form of its errors.
+    (causes.filter((line) => GO_LOG.test(line)).length > 1 ? undefined : ordered[0]) ??
     prose.find((line) => TROUBLE.test(line) && !LOG_LINE.test(line) && !/ code E?\w+$|^FAIL$|:$/.test(line))
   );
 }
@@ -99,7 +102,8 @@ function failureOf(lines: string[], tallies: string[]): string {
     .filter(Boolean)
     .map((part) => clip(oneLine(part).replace(/:$/, ""), DETAIL_MAX_BYTES))
     .join(": ");
-  return [told, count && `(${countOf([count])})`].filter(Boolean).join(" ");
+  const isOneOfMany = !count && new Set(lines.filter((line) => DIAGNOSTIC.test(line))).size > 1;
+  return [told, count && `(${countOf([count])})`, isOneOfMany && "(and more errors)"].filter(Boolean).join(" ");
 }
 
 export function verdictOf(output: string, { exit, isOutputWhole, isTail }: Evidence): Verdict {

@@ -189,6 +189,11 @@ const CUES = {
     ja: "コミット(?:完了|しました|済|する)|プッシュ|ワーキングツリー",
     zh: "已提交|已推送|未提交",
   },
+  treeClaim: {
+    en: "(?:work(?:ing)? ?tree|working directory) (?:is|was) (?:now |still )?(?:clean|dirty)|nothing to commit",
+    ja: "ワーキングツリー",
+    zh: "工作[区區].{0,4}(?:干净|乾淨)",
+  },
   /** Leans on the sentence before it. */
   anaphor: {
     at: "start",
