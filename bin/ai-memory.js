@@ -22,7 +22,10 @@ function buildFolder() {
 
 try {
   const executable = join(buildFolder(), executableName);
-  if (!isCurrent(executable)) compile(executable);
+  if (!isCurrent(executable)) {
+    console.error("ai-memory: building the executable. This happens once, and can take half a minute.");
+    compile(executable);
+  }
   const child = spawn(executable, process.argv.slice(2), { stdio: "inherit" });
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
     // On Windows the console has already told the child, and `kill` would end it at once.

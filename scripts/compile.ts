@@ -1,6 +1,8 @@
-// Usage: bun scripts/compile.ts <executable> [flags for `bun build`]
+// Usage: bun scripts/compile.ts <executable> [--bytecode] [flags for `bun build`]
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+
+const MAIN = join(import.meta.dir, "../src/main.ts");
 
 const FLAGS = [
   "--compile",
@@ -17,7 +19,9 @@ const FLAGS = [
   "--compile-exec-argv=--no-install",
 ];
 
-/** A hook that only records is over before machine code could pay. Anything else calls `allowCompiling`. */
+const MACHINE_CODE_FLAGS = ["--aot"];
+
+/** A hook that only records is over before a compiler at run time could pay. Anything else calls `allowCompiling`. */
 const BYTECODE_FLAGS = ["--bytecode", "--compile-jit-policy=1000"];
 
 /**
@@ -36,16 +40,9 @@ async function bundleHook(outdir: string): Promise<string> {
       );
     },
   };
-  const entrypoints = [join(import.meta.dir, "../src/main.ts")];
-  await Bun.build({ entrypoints, outdir, target: "bun", plugins: [keepApart] });
+  await Bun.build({ entrypoints: [MAIN], outdir, target: "bun", plugins: [keepApart] });
   return join(outdir, "main.js");
 }
-
-const [outfile = "dist/ai-memory", ...extraFlags] = process.argv.slice(2);
-// `--aot` is quicker still, and cannot build for another platform. docs/benchmarks.md compares the two.
-const flags = [...FLAGS, ...(extraFlags.includes("--aot") ? [] : BYTECODE_FLAGS), ...extraFlags];
-const executable = resolve(outfile);
-mkdirSync(dirname(executable), { recursive: true });
 
 /** Runs one tool hook, so that the next build can put the bytecode that hooks use on as few pages as possible. */
 function recordOrder(draft: string, home: string): string[] {
@@ -66,20 +63,40 @@ function recordOrder(draft: string, home: string): string[] {
   return existsSync(order) ? [`--bytecode-order=${order}`] : [];
 }
 
+const [outfile = "dist/ai-memory", ...extraFlags] = process.argv.slice(2);
+const isForAnotherPlatform = extraFlags.some((flag) => flag.startsWith("--target"));
+/** Bun's compiler to machine code is experimental, so it is used only where the tests have passed on its output. */
+const isMachineCode =
+  process.platform === "linux" && process.arch === "x64" && !isForAnotherPlatform && !extraFlags.includes("--bytecode");
+
 // Built aside and renamed, so that nobody ever starts half an executable.
+const executable = resolve(outfile);
+mkdirSync(dirname(executable), { recursive: true });
 const workshop = mkdtempSync(join(dirname(executable), ".compile-"));
-try {
-  const draft = join(workshop, basename(executable));
+const draft = join(workshop, basename(executable));
+
+/** The compiler's warnings are advice on speed, which only someone who passes `--explain` is after. */
+function build(entry: string, flags: string[]): boolean {
+  const command = [process.execPath, "build", ...FLAGS, ...flags, ...extraFlags, entry, "--outfile", draft];
+  const { success, stdout, stderr } = Bun.spawnSync(command, { cwd: workshop });
+  if (!success || extraFlags.some((flag) => flag.startsWith("--explain"))) console.error(`${stderr}${stdout}`);
+  return success;
+}
+
+function buildMachineCode(): boolean {
+  if (build(MAIN, MACHINE_CODE_FLAGS)) return true;
+  console.error("Bun could not compile to machine code. Building with bytecode, which runs more slowly.");
+  return false;
+}
+
+async function buildBytecode(): Promise<boolean> {
   const entry = await bundleHook(workshop);
-  const build = (more: string[] = []): boolean =>
-    Bun.spawnSync([process.execPath, "build", ...flags, ...more, entry, "--outfile", draft], {
-      cwd: workshop,
-      stdout: "ignore",
-      stderr: "inherit",
-    }).success;
-  // Other flags may ask for another platform, whose executable cannot run here.
-  const success = build() && (extraFlags.length > 0 || build(recordOrder(draft, workshop)));
-  if (success) renameSync(draft, executable);
+  if (!build(entry, BYTECODE_FLAGS)) return false;
+  return isForAnotherPlatform || build(entry, [...BYTECODE_FLAGS, ...recordOrder(draft, workshop)]);
+}
+
+try {
+  if ((isMachineCode && buildMachineCode()) || (await buildBytecode())) renameSync(draft, executable);
   else process.exitCode = 1;
 } finally {
   rmSync(workshop, { recursive: true, force: true });

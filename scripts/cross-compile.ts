@@ -28,6 +28,8 @@ export async function fetchRuntime(platform: Platform): Promise<string> {
 }
 
 export async function crossCompile(platform: Platform, executable: string): Promise<void> {
-  const flags = [`--target=bun-${platform}`, `--compile-executable-path=${await fetchRuntime(platform)}`];
+  // Only a build for this very platform can be machine code.
+  const isOwn = platform === `${process.platform}-${process.arch}`;
+  const flags = isOwn ? [] : [`--target=bun-${platform}`, `--compile-executable-path=${await fetchRuntime(platform)}`];
   await $`${process.execPath} ${join(import.meta.dir, "compile.ts")} ${executable} ${flags}`;
 }

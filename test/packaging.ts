@@ -49,12 +49,11 @@ test.each([
   run(["npm", "install", "--global", "--prefix", prefix, "--no-audit", "--prefer-offline", ...flags, sources[source]], {
     cwd: folder,
   });
-  for (const agent of ["claude-code", "codex"]) {
-    run([join(prefix, "bin/ai-memory"), "install-hooks", "--agent", agent, "--apply"], {
-      cwd,
-      env: { HOME: home, PATH: process.env.PATH },
-    });
-  }
+  const launcher = join(prefix, "bin/ai-memory");
+  const options = { cwd, env: { HOME: home, PATH: process.env.PATH } };
+  // The first use says what the wait is for, and passes on nothing that the compiler says.
+  expect(Bun.spawnSync([launcher, "--version"], options).stderr.toString()).toMatch(/^ai-memory: building .*\n$/);
+  for (const agent of ["claude-code", "codex"]) run([launcher, "install-hooks", "--agent", agent, "--apply"], options);
   rmSync(prefix, { recursive: true });
 
   const fire = (file, event, payload) => {
