@@ -1,5 +1,5 @@
 // Usage: bun scripts/compile.ts <executable> [--bytecode] [flags for `bun build`]
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 const MAIN = join(import.meta.dir, "../src/main.ts");
@@ -76,17 +76,20 @@ const workshop = mkdtempSync(join(dirname(executable), ".compile-"));
 const draft = join(workshop, basename(executable));
 
 /** The compiler's warnings are advice on speed, which only someone who passes `--explain` is after. */
-function build(entry: string, flags: string[]): boolean {
-  const command = [process.execPath, "build", ...FLAGS, ...flags, ...extraFlags, entry, "--outfile", draft];
+function build(entry: string, flags: string[], output = draft): boolean {
+  const command = [process.execPath, "build", ...FLAGS, ...flags, ...extraFlags, entry, "--outfile", output];
   const { success, stdout, stderr } = Bun.spawnSync(command, { cwd: workshop });
   if (!success || extraFlags.some((flag) => flag.startsWith("--explain"))) console.error(`${stderr}${stdout}`);
   return success;
 }
 
 function buildMachineCode(): boolean {
-  if (build(MAIN, MACHINE_CODE_FLAGS)) return true;
-  console.error("Bun could not compile to machine code. Building with bytecode, which runs more slowly.");
-  return false;
+  const output = join(workshop, "machine-code", basename(executable));
+  const success = build(MAIN, MACHINE_CODE_FLAGS, output);
+  // As the compiler writes it, Linux caches the file in small pieces, and each run is slower to map them than a copy's.
+  if (success) copyFileSync(output, draft);
+  else console.error("Bun could not compile to machine code. Building with bytecode, which runs more slowly.");
+  return success;
 }
 
 async function buildBytecode(): Promise<boolean> {
