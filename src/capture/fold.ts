@@ -10,6 +10,7 @@ import { decoded, type Fields, fields } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
 import { appendEvents, eventRow, RANK } from "../store/append.ts";
+import { metaValue, setMeta } from "../store/meta.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { ensureSession } from "./sessions.ts";
 import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
@@ -18,6 +19,8 @@ import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
 const TORN_AFTER_MS = 60_000;
 /** A session's ids begin alike, so a fold writes a few pages of their index, and not one for each event. */
 const SHARED_ID_DIGITS = 4;
+/** The key in `meta` of the records that a hurried fold has stored, and left in the spool. */
+const FOLDED = "folded_records";
 
 type Spooled = SpoolRecord & { name: string };
 
@@ -28,6 +31,16 @@ export function spooledNames(host: Host): string[] {
         .filter((name) => name.endsWith(".json"))
         .sort()
     : [];
+}
+
+async function foldedAmong(store: Store, spooled: string[]): Promise<Set<string>> {
+  const noted = spooled.length > 0 ? await metaValue(store, FOLDED) : undefined;
+  return new Set(noted?.split(" ")).intersection(new Set(spooled));
+}
+
+export async function hasUnfolded(store: Store, host: Host): Promise<boolean> {
+  const spooled = spooledNames(host);
+  return (await foldedAmong(store, spooled)).size < spooled.length;
 }
 
 function setAside(host: Host, name: string): void {
@@ -104,18 +117,27 @@ export async function foldSession(
   return session_id;
 }
 
-/** Returns the sessions that were heard from. */
+/** Returns the sessions that were heard from. A record leaves the spool only once its events are on the disk. */
 export async function foldSpool(store: Store, host: Host, isOverdue: () => boolean): Promise<Set<string>> {
   const heardFrom = new Set<string>();
-  for (const names of batches(spooledNames(host))) {
-    const records = names.flatMap((name) => readRecord(store, host, name)).sort((a, b) => a.at - b.at);
+  const spooled = spooledNames(host);
+  const folded = await foldedAmong(store, spooled);
+  for (const names of batches(spooled)) {
+    const records = names.flatMap((name) => (folded.has(name) ? [] : readRecord(store, host, name)));
+    records.sort((a, b) => a.at - b.at);
+    for (const { name } of records) folded.add(name);
     await write(store, async (locked) => {
       for (const ofSession of Map.groupBy(records, ({ agent, vendorId }) => `${agent} ${vendorId}`).values()) {
         const sessionId = await foldSession(locked, host, ofSession);
         if (sessionId) heardFrom.add(sessionId);
       }
+      if (store.isHurried) await setMeta(locked, FOLDED, [...folded].join(" "));
+      // A commit that changed nothing would not wait for what a hurried fold wrote to reach the disk.
+      else await locked.db.deleteFrom("meta").where("key", "=", FOLDED).execute();
     });
-    if (!store.isSnapshot) for (const { name } of records) rmSync(dataPath(host, "spool", name), { force: true });
+    if (!store.isSnapshot && !store.isHurried) {
+      for (const name of names) if (folded.has(name)) rmSync(dataPath(host, "spool", name), { force: true });
+    }
     if (isOverdue()) break;
   }
   return heardFrom;

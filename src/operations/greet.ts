@@ -1,7 +1,7 @@
 // What a session is told when it starts, or when it returns after other work. Hooks load this only then.
 
 import type { Injection } from "../agents/agent.ts";
-import { foldSession, spooledNames } from "../capture/fold.ts";
+import { foldSession, hasUnfolded, spooledNames } from "../capture/fold.ts";
 import { SPOOL_VERSION, type SpoolRecord } from "../capture/spool.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import type { Event } from "../events/event.ts";
@@ -24,7 +24,7 @@ import type { Place } from "../projects/locate.ts";
 import { readWorkingTree } from "../projects/working-tree.ts";
 import { eventsOf } from "../store/events.ts";
 import { sessionById } from "../store/sessions.ts";
-import { openSqlite } from "../store/sqlite.ts";
+import { closeLeavingLog, openSqlite } from "../store/sqlite.ts";
 import { isLocked, isUnwritable } from "../store/sqlite-driver.ts";
 import type { Store } from "../store/store.ts";
 import type { Note, Session } from "../store/tables.ts";
@@ -42,6 +42,8 @@ const SYNC_DEADLINE_MS = 1100;
 /** A turn that has been silent for longer is taken to be dead. */
 const LIVE_TURN_MS = HOUR_MS;
 const NOTES_ANNOUNCED = 3;
+/** Up to this many records stay in the spool until a turn ends. More are worth a fold of their own. */
+const RECORDS_LEFT = 20;
 
 export interface Arrival {
   sessionId: string;
@@ -72,7 +74,7 @@ function announcement(notes: Note[]): string {
 }
 
 /** Lets the session's next prompts pass without opening the store, until another session does more. */
-async function noteSeen(host: Host, { place, sessionId }: Arrival, { threads, now }: Situation): Promise<void> {
+async function noteSeen(store: Store, host: Host, { place, sessionId }: Arrival, { threads, now }: Situation): Promise<void> {
   const busy = threads.filter(
     ({ latest }) =>
       latest.ended_at === null && latest.outcome === "unfinished" && now - latest.worked_at < LIVE_TURN_MS,
@@ -80,7 +82,7 @@ async function noteSeen(host: Host, { place, sessionId }: Arrival, { threads, no
   for (const { latest } of busy) await watch(host, latest.id);
   await markUpToDate(host, place, sessionId);
   // One of them may have worked between our fold and the start of the watch.
-  if (busy.length > 0 && spooledNames(host).length > 0) await markUpToDate(host, place, undefined);
+  if (busy.length > 0 && (await hasUnfolded(store, host))) await markUpToDate(host, place, undefined);
 }
 
 async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs: number): Promise<Injection> {
@@ -114,7 +116,7 @@ async function greetFrom(store: Store, host: Host, arrival: Arrival, deadlineMs:
   };
   const { text, summary, situation } = await deliver(store, session, occasion, at, { ...around, arbiter });
 
-  if (!store.isSnapshot) await noteSeen(host, arrival, situation);
+  if (!store.isSnapshot) await noteSeen(store, host, arrival, situation);
 
   const told = [summary ?? (text && lines.length > 0 ? plural(lines.length, "standing note") : undefined)];
   if (session.attended) {
@@ -139,10 +141,20 @@ async function greetFromCopy(host: Host, arrival: Arrival, cause: unknown): Prom
   return { context, notice: notice ? `${notice} · ${warning}` : `ai-memory: ${warning}` };
 }
 
+/** Waiting for the disk and emptying the spool are left to the next fold. */
+async function leaveTheRest(store: Store, host: Host): Promise<void> {
+  await closeLeavingLog(host, store);
+  if (spooledNames(host).length > RECORDS_LEFT) foldInBackground(host);
+}
+
 export async function greet(host: Host, arrival: Arrival): Promise<Injection> {
   if (arrival.unspooled) return greetFromCopy(host, arrival, arrival.unspooled.error);
   try {
-    return await greetFrom(await openSqlite(host, { lockWaitMs: LOCK_WAIT_MS }), host, arrival, READING_DEADLINE_MS);
+    const store = await openSqlite(host, { lockWaitMs: LOCK_WAIT_MS });
+    const injection = await greetFrom(store, host, arrival, READING_DEADLINE_MS);
+    // The claim is made, so nothing may now keep the brief from being given.
+    await leaveTheRest(store, host).catch(() => undefined);
+    return injection;
   } catch (error) {
     const isStart = arrival.events.some(({ kind }) => kind === "start");
     if (isLocked(error) || (isStart && isUnwritable(error))) return greetFromCopy(host, arrival, error);

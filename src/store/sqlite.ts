@@ -12,6 +12,9 @@ import type { Tables } from "./tables.ts";
 export const LOCK_WAIT_MS = 15_000;
 const WAL_MAX_BYTES = 4 * 1024 * 1024;
 
+// Saving one page takes more statements than Bun keeps prepared by default.
+Database.MAX_QUERY_CACHE_SIZE = 100;
+
 export interface OpenOptions {
   /** The caller only reads, so where nothing can be written a snapshot will do. */
   onlyReads?: boolean;
@@ -85,10 +88,17 @@ export async function openSqlite(host: Host, options: OpenOptions = {}): Promise
   try {
     db = isSnapshot ? kyselyOver(openSnapshot(path)) : kyselyOver(openFile(path, options), path, options.lockWaitMs);
     const author = host.env.USER || host.env.USERNAME || "";
-    return await migrate({ db, dialect: "sqlite", origin: "", author, isSnapshot });
+    return await migrate({ db, dialect: "sqlite", origin: "", author, isSnapshot, isHurried: Boolean(options.lockWaitMs) });
   } catch (error) {
     await db?.destroy();
     if (error instanceof Failure) throw error;
     throw Object.assign(new Failure("unavailable", `Cannot open ${path}: ${messageOf(error)}.`), { cause: error });
   }
+}
+
+/** The last connection to close writes the log into the database and waits for the disk, unless it may only read. */
+export async function closeLeavingLog(host: Host, { db }: Store): Promise<void> {
+  using reader = new Database(dataPath(host, "database"), { readonly: true });
+  reader.run("pragma user_version");
+  await db.destroy();
 }

@@ -14,6 +14,8 @@ export interface Store {
   isPulling?: boolean;
   /** The data directory cannot be written. Changes last only as long as the process, so no file may be touched. */
   isSnapshot: boolean;
+  /** Its commits do not wait for the disk, so a power cut can undo them. What they came from must be kept. */
+  isHurried?: boolean;
 }
 
 const WRITE_LOCK = sql.lit(49_374);
