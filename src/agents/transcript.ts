@@ -26,7 +26,10 @@ export interface Times {
 }
 
 export interface Entry extends Sighting {
-  /** An id that the record keeps when a fork copies it. Without one, the entry is keyed by its position. */
+  /**
+   * An id that the record keeps when a fork copies it. Without one, the entry is keyed by its position.
+   * Neighbours are stored faster if their keys agree up to the first colon.
+   */
   key?: string;
   /** The call's result never arrived, so any later word on it is better. */
   unfinished?: true;

@@ -9,7 +9,7 @@ import { codeOf, Failure } from "../host/failure.ts";
 import { decoded, type Fields, fields } from "../host/fields.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
-import { appendEvents, eventRow, RANK } from "../store/append.ts";
+import { appendEvents, eventId, eventRow, RANK } from "../store/append.ts";
 import { metaValue, setMeta } from "../store/meta.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { ensureSession } from "./sessions.ts";
@@ -17,8 +17,6 @@ import { SPOOL_VERSION, type SpoolRecord } from "./spool.ts";
 
 /** A file that is still incomplete after this long has lost its writer. */
 const TORN_AFTER_MS = 60_000;
-/** A session's ids begin alike, so a fold writes a few pages of their index, and not one for each event. */
-const SHARED_ID_DIGITS = 4;
 /** The key in `meta` of the records that a hurried fold has stored, and left in the spool. */
 const FOLDED = "folded_records";
 
@@ -97,7 +95,7 @@ export async function foldSession(
   const seen = records.flatMap(({ name, at, sightings, unfinished }) =>
     sightings.map(({ event, callId }, index) => {
       const rank = unfinished ? RANK.unfinished : RANK.hook;
-      const id = session_id.slice(0, SHARED_ID_DIGITS) + idOf(name, index).slice(SHARED_ID_DIGITS);
+      const id = eventId(session_id, name, index);
       return eventRow({ id, session_id, at, position: null, rank }, event, callId);
     }),
   );

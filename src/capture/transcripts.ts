@@ -9,7 +9,7 @@ import { admitRows } from "../gate/store-gate.ts";
 import { codeOf, messageOf } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import { logProblem } from "../host/problems.ts";
-import { type EventRow, eventRow, RANK } from "../store/append.ts";
+import { type EventRow, eventId, eventRow, RANK } from "../store/append.ts";
 import { sessionById } from "../store/sessions.ts";
 import { batches, type Store, write } from "../store/store.ts";
 import { appendOwn, noteParent } from "./forks.ts";
@@ -36,10 +36,10 @@ function rowsFor(
     const event = gate.admit(seen);
     if (!event) return [];
     const id = unfinished
-      ? idOf(session_id, callId ?? "", "unfinished")
+      ? eventId(session_id, callId ?? "", "unfinished")
       : key
-        ? idOf(agent, key)
-        : idOf(session_id, header.delegated ? basename(path) : "", position, JSON.stringify(event));
+        ? eventId(key.split(":", 1).join(), agent, key)
+        : eventId(session_id, header.delegated ? basename(path) : "", position, JSON.stringify(event));
     // A subagent's file has an order of its own, so its events are placed by time.
     const where = { id, session_id, at, position: header.delegated ? null : position };
     return [eventRow({ ...where, rank: unfinished ? RANK.unfinished : RANK.transcript }, event, callId)];

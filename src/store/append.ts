@@ -13,9 +13,14 @@ export const RANK = { unfinished: 0, hook: 1, transcript: 2 } as const;
 
 const CALL = "#";
 const LIKENESS_CHARS = 200;
+const GROUP_DIGITS = 4;
 
 export type EventRow = Required<Omit<Insertable<Tables["events"]>, "seq">>;
 type Known = Pick<EventRow, "id" | "rank" | "likeness" | "twin">;
+
+/** The ids of one group begin alike, so storing them writes a few pages of their index, and not one for each event. */
+export const eventId = (group: string, ...parts: (string | number)[]): string =>
+  idOf(group).slice(0, GROUP_DIGITS) + idOf(group, ...parts).slice(GROUP_DIGITS);
 
 function likenessOf(event: Event, callId: string | undefined): string {
   if (callId) return CALL + idOf(callId).slice(0, 12);

@@ -84,7 +84,8 @@ export const format: TranscriptFormat = {
     }
     // Older versions wrote a subagent's rows into its parent's file.
     if (row.isSidechain && !header.delegated) return [];
-    // A fork rewrites every id of the history that it copies, except this one.
-    return keyedBy(text(row.uuid), readRow(row, reading));
+    // A fork rewrites every id of the history that it copies, except this one, and keeps each row's time.
+    const [hour] = text(row.timestamp).split(":", 1);
+    return keyedBy(text(row.uuid) && `${hour}:${text(row.uuid)}`, readRow(row, reading));
   },
 };

@@ -53,7 +53,7 @@ export const format: TranscriptFormat = {
         ? [{ event: { kind: "compaction", text: text(row.summary) } }]
         : readMessage(fields(row.message), reading);
     // Row ids are short, but with their time they are unique, and a fork keeps both.
-    const key = text(row.id) && `${text(row.id)}:${text(row.timestamp)}`;
+    const key = text(row.id) && `${text(row.timestamp)}:${text(row.id)}`;
     return keyedBy(key, entries);
   },
 };
