@@ -74,7 +74,12 @@ function announcement(notes: Note[]): string {
 }
 
 /** Lets the session's next prompts pass without opening the store, until another session does more. */
-async function noteSeen(store: Store, host: Host, { place, sessionId }: Arrival, { threads, now }: Situation): Promise<void> {
+async function noteSeen(
+  store: Store,
+  host: Host,
+  { place, sessionId }: Arrival,
+  { threads, now }: Situation,
+): Promise<void> {
   const busy = threads.filter(
     ({ latest }) =>
       latest.ended_at === null && latest.outcome === "unfinished" && now - latest.worked_at < LIVE_TURN_MS,

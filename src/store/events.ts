@@ -37,7 +37,9 @@ export const allEvents = async (store: Store, sessionId: string): Promise<Record
 /** A session's events, within a bound that no ordinary session reaches. */
 export async function eventsOf(store: Store, sessionId: string, kinds?: Event["kind"][]): Promise<Recorded[]> {
   if (kinds) return inOrder(await rowsOf(store, sessionId).where("kind", "in", kinds).orderBy("seq").execute());
-  const latest = (await rowsOf(store, sessionId).orderBy("seq", "desc").limit(LATEST_EVENTS).execute()).reverse();
+  // Chosen from the index alone, so that no event's text is sorted.
+  const seqs = rowsOf(store, sessionId).clearSelect().select("seq").orderBy("seq", "desc").limit(LATEST_EVENTS);
+  const latest = await rowsOf(store, sessionId).clearWhere().where("seq", "in", seqs).orderBy("seq").execute();
   if (!latest[0] || latest.length < LATEST_EVENTS) return inOrder(latest);
   const earlier = await rowsOf(store, sessionId)
     .where("kind", "in", ["prompt", "answer"])

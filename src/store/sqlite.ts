@@ -88,7 +88,14 @@ export async function openSqlite(host: Host, options: OpenOptions = {}): Promise
   try {
     db = isSnapshot ? kyselyOver(openSnapshot(path)) : kyselyOver(openFile(path, options), path, options.lockWaitMs);
     const author = host.env.USER || host.env.USERNAME || "";
-    return await migrate({ db, dialect: "sqlite", origin: "", author, isSnapshot, isHurried: Boolean(options.lockWaitMs) });
+    return await migrate({
+      db,
+      dialect: "sqlite",
+      origin: "",
+      author,
+      isSnapshot,
+      isHurried: Boolean(options.lockWaitMs),
+    });
   } catch (error) {
     await db?.destroy();
     if (error instanceof Failure) throw error;

@@ -34,10 +34,14 @@ async function writeSessionPages(store: Store, session: Session): Promise<void> 
   const events = await eventsOf(store, session.id);
   const drafts = draftsOfSession(session, events);
   const keys = new Set(drafts.map(({ path }) => keyOf(path)));
+  const sourced = store.db
+    .selectFrom("page_sources")
+    .innerJoin("page_versions", "id", "version_id")
+    .select("page_versions.key")
+    .where("source_id", "=", session.id);
   const earlier = await generatedPages(store)
-    .innerJoin("page_sources", "page_sources.version_id", "pages.version_id")
-    .where("source_id", "=", session.id)
     .where("pages.project_id", "=", session.project_id)
+    .where("pages.key", "in", sourced)
     .execute();
   const dropped = earlier.filter((page) => frontmatterOf(page).session_id === session.id && !keys.has(page.key));
   // Extraction favours recent turns. A finding that it no longer reaches stays for as long as its words are on record.

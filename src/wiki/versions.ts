@@ -14,6 +14,8 @@ import { conflictPath, faultOfPath } from "./paths.ts";
 export async function standingAt({ db }: Store, page: PageKey) {
   const versions = db.selectFrom("page_versions").where(isPage(page));
   const links = await versions.select(["id", "path", "parent_id", "deleted", "digest", "writer", "at"]).execute();
+  // A lone version stands, whatever builds on it.
+  if (links.length <= 1) return standingOf(links, []);
   const children = await db
     .selectFrom("page_versions")
     .select(["parent_id", "writer"])
