@@ -75,7 +75,8 @@ export interface PageTables {
   /** Each file of the wiki as it was last seen. */
   page_files: PageKey & {
     name: string;
-    stamp: string;
+    /** A hash of its name, size and times. With 0, it is read again. */
+    stamp: number;
     /** The version that it holds. */
     version_id: string | null;
     /** The version that it says it holds, which a hand edit does not change. */

@@ -77,9 +77,10 @@ const wikiTables = (store: Store) => [
   table(
     store,
     "page_files",
-    { ...PAGE_KEY, name: "text", stamp: "text", version_id: "text?", claim: "text?", problem: "text?" },
+    { ...PAGE_KEY, name: "text", stamp: "number", version_id: "text?", claim: "text?", problem: "text?" },
     ["project_id", "key"],
   ),
+  index(store, "page_files", "project_id", "stamp"),
   table(store, "unmirrored", PAGE_KEY, ["project_id", "key"]),
   table(store, "wiki_folders", { project_id: "text", folder: "text" }, ["project_id"]),
 ];

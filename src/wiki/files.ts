@@ -30,10 +30,14 @@ function statsOf(path: string): Stats | undefined {
   }
 }
 
-/** Changes whenever the file does. Absent when no regular file has this name. */
-export function stampOf(folder: string, name: string): string | undefined {
+const marks = new Float64Array(4);
+
+/** A positive number that changes whenever the file or its name does. Absent when no regular file has this name. */
+export function stampOf(folder: string, name: string, asIfNamed = name): number | undefined {
   const stats = statsOf(`${folder}/${name}`);
-  return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
+  if (!stats?.isFile()) return undefined;
+  marks.set([stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]);
+  return 1 + Bun.hash.xxHash32(marks, Bun.hash.xxHash32(asIfNamed));
 }
 
 /** The Markdown files in and below `under`. `onFolder` hears of each folder before it is read. */

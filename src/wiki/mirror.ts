@@ -30,7 +30,7 @@ async function mirrorPage(mirror: Mirror, key: string): Promise<void> {
     writeFile(folder, name, renderPage(page));
     await recordFile(mirror, {
       name,
-      stamp: stampOf(folder, name) ?? "",
+      stamp: stampOf(folder, name) ?? 0,
       version_id,
       claim: version_id,
       problem: null,

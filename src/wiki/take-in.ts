@@ -94,7 +94,7 @@ export async function takeInFile(mirror: Mirror, name: string): Promise<boolean>
   if (stamp === known?.stamp && (!known || known.name === name)) return false;
   if (known && known.name !== name) {
     // Of two files whose names differ only in case, the first stays the page.
-    const first = stampOf(folder, known.name);
+    const first = stampOf(folder, known.name, name);
     if (!stamp || (first && first !== stamp)) return false;
   }
   if (!stamp) {
@@ -123,16 +123,31 @@ export async function takeInFile(mirror: Mirror, name: string): Promise<boolean>
   return true;
 }
 
+/** The files that are not as they were recorded. */
 async function suspects({ store, projectId, folder }: Mirror, { names, isEverything }: Changes, under: string) {
-  if (!isEverything && names.length === 0) return [];
-  const files = store.db.selectFrom("page_files").select(["name", "stamp"]).where("project_id", "=", projectId);
+  const stamps = names.map((name) => stampOf(folder, name));
+  const files = store.db
+    .selectFrom("page_files")
+    .where("project_id", "=", projectId)
+    .$if(under !== "", (query) => query.where("key", ">", under).where("key", "<", `${under}\u{10ffff}`));
+  if (isEverything) {
+    // Most often nothing has changed. The stamps are hashes, so their sum shows that without reading a row.
+    const { count, sum } = await files
+      .select(({ fn }) => [fn.countAll().as("count"), fn.sum("stamp").as("sum")])
+      .executeTakeFirstOrThrow();
+    if (count === names.length && Number(sum) === stamps.reduce<number>((all, one) => all + (one ?? 0), 0)) return [];
+  }
   const queries = isEverything
-    ? [files.$if(under !== "", (query) => query.where("key", ">", under).where("key", "<", `${under}\u{10ffff}`))]
+    ? [files]
     : batches(names.map((name) => pageKey(projectId, name).key)).map((keys) => files.where("key", "in", keys));
-  const stamps = new Map<string, string>();
-  for (const query of queries) for (const { name, stamp } of await query.execute()) stamps.set(name, stamp);
-  const all = [...stamps.keys(), ...names.filter((name) => !stamps.has(name))];
-  return all.filter((name) => stampOf(folder, name) !== stamps.get(name));
+  const recorded = new Map<string, number>();
+  for (const query of queries) {
+    for (const { name, stamp } of await query.select(["name", "stamp"]).execute()) recorded.set(name, stamp);
+  }
+  const found = new Map(names.map((name, at) => [name, stamps[at]]));
+  return [...new Set([...recorded.keys(), ...names])].filter(
+    (name) => (found.get(name) ?? stampOf(folder, name)) !== recorded.get(name),
+  );
 }
 
 /** Takes in every change to a project's files, or to those in one subfolder. With none, it takes no lock. */

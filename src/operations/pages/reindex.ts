@@ -31,7 +31,7 @@ export const reindex = operation({
       await write(store, async (locked) => {
         const versions = locked.db.selectFrom("page_versions").select(["project_id", "key"]).distinct();
         for (const page of await versions.where("project_id", "=", id).execute()) await derivePage(locked, page);
-        await locked.db.updateTable("page_files").set({ stamp: "" }).where("project_id", "=", id).execute();
+        await locked.db.updateTable("page_files").set({ stamp: 0 }).where("project_id", "=", id).execute();
       });
       await syncWiki(context, [id]);
       await writeRulePages(store, id);
