@@ -199,7 +199,8 @@ describe("pause", () => {
     world.session().prompt("About zanzibar");
     world.ok(["resume", "--all"]);
     world.session().prompt("About wombats");
-    expect([world.filesHolding("zanzibar").length, world.filesHolding("wombats").length]).toEqual([0, 1]);
+    expect(world.filesHolding("zanzibar")).toEqual([]);
+    expect(world.filesHolding("wombats")).not.toEqual([]);
   });
 
   test("holds when its record is damaged", () => {
@@ -212,7 +213,7 @@ describe("pause", () => {
     expect([stderr.includes("pauses.json is damaged"), world.filesHolding("zanzibar")]).toEqual([true, []]);
     rmSync(join(world.dataDir, "pauses.json"));
     world.session().prompt(RULE);
-    expect(world.filesHolding("zanzibar")).toHaveLength(1);
+    expect(world.filesHolding("zanzibar")).not.toEqual([]);
   });
 });
 

@@ -93,6 +93,29 @@ describe("the store", () => {
     expect(texts(world)).toContain("Go on");
   });
 
+  test.each([false, true])("keeps what a session start folded, once (power cut: %p)", (isCut) => {
+    const world = worked();
+    const session = world.session();
+    session.prompt("Now rotate the tokens");
+    session.shell("npm run migrate", "done");
+    expect(world.session("codex").start().context).toContain("Now rotate the tokens");
+    world.session("codex").start();
+    // A start does not wait for the disk, so its log may never get there.
+    if (isCut) for (const part of ["wal", "shm"]) rmSync(join(world.dataDir, `memory.db-${part}`));
+    expect(world.json(["status"]).spooled).toBe(0);
+    expect(texts(world)).toEqual(["Add refresh tokens to the login API", "Now rotate the tokens"]);
+    expect(world.sql("select id from events where kind in ('command', 'start')")).toHaveLength(3);
+  });
+
+  test("is brought up to date in the background when a session start leaves many records", async () => {
+    const world = worked();
+    const session = world.session();
+    for (let step = 0; step < 25; step++) session.shell(`make step-${step}`);
+    world.session("codex").start();
+    while (readdirSync(join(world.dataDir, "spool")).length > 0) await Bun.sleep(20);
+    expect(world.sql("select id from events where kind = 'command'")).toHaveLength(25);
+  });
+
   test("when corrupt, is reported at the next start, and the spool keeps what comes", () => {
     const world = worked();
     writeFileSync(join(world.dataDir, "memory.db"), "junk".repeat(5000));

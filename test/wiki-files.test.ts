@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "./support/mcp.ts";
 import { WikiWorld } from "./support/wiki.ts";
@@ -30,6 +30,20 @@ describe("hand edits", () => {
     expect(world.text("新しい.md")).toBe("# 新規\n");
     world.ok(["restore-page", "--path", "notes/a.md"]);
     expect(world.page("notes/a.md").body).toBe("edited twice");
+  });
+
+  test("a renamed folder, and an edit that keeps the file's size and date, are noticed", () => {
+    const world = withPage();
+    renameSync(world.file("notes"), world.file("ideas"));
+    expect(world.paths()).toEqual(["ideas/a.md"]);
+    for (const [before, after] of [
+      ["original", "one text"],
+      ["one text", "new text"],
+    ]) {
+      world.save("ideas/a.md", world.text("ideas/a.md").replace(before, after));
+      utimesSync(world.file("ideas/a.md"), 1000, 1000);
+      expect(world.page("ideas/a.md").body).toBe(after);
+    }
   });
 
   test("a running server sees each edit at its next query", async () => {
