@@ -49,6 +49,19 @@ describe("a statement comes with", () => {
     expectTogether([user("Set up backups."), edit("a.sh"), agent(reply), ...unrelated(2)], "pg_dump", "However");
   });
 
+  test("the sentence that opens its paragraph, under its heading", () => {
+    const reply =
+      "Reviewed the whole FAQ page.\n\n## Question five\n\nThe answer is hard to follow at first. Relay, fallback, pruning and retargeting get mixed up.";
+    const events = [user("Review the FAQ."), agent(reply), ...unrelated(2)];
+    expectTogether(events, "retargeting", "Question five: The answer is hard");
+  });
+
+  test("word that the file it names is gone", () => {
+    const asked = [user("Always track progress in docs/refactor.md."), edit("docs/refactor.md"), agent("Written.")];
+    const brief = briefOf([...unrelated(1), ...asked, user("Clean up."), ran("rm docs/refactor.md", 0)]);
+    expect(brief).toContain("(refactor.md has since been moved or removed.)");
+  });
+
   test("the correction that followed it", () => {
     const events: Event[] = [
       ...unrelated(1),
@@ -218,7 +231,7 @@ test("changes are credited to the offer that the user accepted, not to a questio
     ]),
     "Goal",
   );
-  expect(goal).toMatch(/Led to changes in 2 files.*inline the commit helper/);
+  expect(goal).toMatch(/Then.*inline the commit helper/);
 });
 
 test("a script's own advice in pasted output is not the user's", () => {
@@ -331,6 +344,18 @@ describe("results", () => {
   test("a verbose go test's progress is not its error", () => {
     const output = "a_test.go:9: phase one\na_test.go:12: test completed successfully\n--- FAIL: TestA (0.1s)";
     expect(state(ran("go test -v ./...", 1, output))).not.toContain("successfully");
+  });
+
+  test("tests that failed to compile have still not run when the code compiles", () => {
+    expect(state(ran("pnpm test", 2, BROKEN), edit("src/a.ts"), ran("pnpm check-types", 0))).toMatch(
+      /pnpm test` FAILED.*the code compiled/,
+    );
+  });
+
+  test("a run that never returned does not cloud the pass that took its place", () => {
+    expect(
+      state(ran("go test ./...", 0, PASSES), ran("go test ./refund", null, "=== RUN"), agent("Done.")),
+    ).not.toContain("unknown");
   });
 
   test("a count from the end of the output is a lower bound", () => {

@@ -150,9 +150,7 @@ test("the goal names the request behind the work, and not a closing thanks", () 
     briefOf([...turns, user("Is it documented?"), agent("Yes."), user("thanks"), agent("👍")]),
     "Goal",
   );
-  expect(goal).toMatch(
-    /Led to changes in 2 files.*string iteration.*\n- \[3\] Latest request \(answered\): "Is it documented/,
-  );
+  expect(goal).toMatch(/Then.*string iteration.*\n- \[3\] Latest request \(answered\): "Is it documented/);
 });
 
 test("a turn whose last call never came back is unfinished", () => {

@@ -1,7 +1,8 @@
 // A true statement misleads when it is quoted without what it rests on, or without what came of it.
+import { basename } from "node:path/posix";
 import { type Candidate, ESSENTIAL, keyOf, type Section, turnOf } from "./line.ts";
 import { topicOf } from "./terms.ts";
-import { isAsking, type Turn } from "./turns.ts";
+import { changedFiles, isAsking, type Turn } from "./turns.ts";
 
 const NUMBERED_FROM_TURNS = 3;
 /** These are about the end of the thread. */
@@ -27,7 +28,7 @@ function numberOf(line: Candidate, turns: Turn[]): number | undefined {
 }
 
 /** Gives each line the number of its request, and the lines that must be shown if it is. */
-export function withContext(candidates: Candidate[], turns: Turn[]): Candidate[] {
+export function withContext(candidates: Candidate[], turns: Turn[], gone: Set<string>): Candidate[] {
   const lines = withoutOrphans(candidates);
   const messages = Map.groupBy(lines.filter(isSpoken), ({ group }) => group);
   const openings = Map.groupBy(
@@ -69,13 +70,21 @@ export function withContext(candidates: Candidate[], turns: Turn[]): Candidate[]
     ];
     return [
       ...(line.leans ? [keyOf(line, -1)] : []),
+      ...(line.depth && line.section !== "last" ? [keyOf(line, -line.depth)] : []),
       ...(line.isQualified ? [keyOf(line, 1)] : []),
       ...others.flatMap((other) => (other ? keyOf(other) : [])),
     ];
   }
 
+  const present = changedFiles(turns.flatMap(({ events }) => events)).filter((path) => !gone.has(path));
+  const goneNames = [...gone]
+    .map((path) => basename(path))
+    .filter((name) => !present.some((path) => path.endsWith(name)));
+
   return lines.map((line) => {
     const needs = isSpoken(line) && line.weight !== ESSENTIAL ? needsOf(line) : [];
-    return { ...line, request: numberOf(line, turns), needs: needs.length > 0 ? needs : undefined };
+    const removed = isSpoken(line) && line.section !== "last" && goneNames.find((name) => line.text.includes(name));
+    const text = removed ? `${line.text} (${removed} has since been moved or removed.)` : line.text;
+    return { ...line, text, request: numberOf(line, turns), needs: needs.length > 0 ? needs : undefined };
   });
 }

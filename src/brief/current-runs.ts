@@ -1,13 +1,11 @@
 // Which results still stand at the end of a thread.
 import type { Recorded } from "../events/event.ts";
-import { changesAfter, culpritOf, isCutShort, type Run, supersedes } from "./runs.ts";
+import { changesAfter, compiles, culpritOf, isCutShort, type Run, supersedes } from "./runs.ts";
 import type { Turn } from "./turns.ts";
 import { isCompileError } from "./verdict.ts";
 
 const RECENT_TURNS = 2;
 const OVERTAKING_RUNS = 2;
-
-const compiles = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "build" || kind === "check");
 
 /** Builds, type checks and many test tasks call the same compiler, whose latest word is the one that counts. */
 function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): boolean {
@@ -23,7 +21,8 @@ function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): bool
     return own?.kind !== "lint" && latest !== undefined && isCompileError(latest);
   }
   const saysMore = (other: Run): boolean =>
-    isCompileError(other) || (compiles(other) && other.checks.every(({ selectors }) => selectors.length === 0));
+    isCompileError(other) ||
+    (compiles(run) && compiles(other) && other.checks.every(({ selectors }) => selectors.length === 0));
   return isCompileError(run) && later.some(saysMore) && changesAfter(run, events) !== undefined;
 }
 
@@ -51,12 +50,27 @@ function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRece
   );
 }
 
+/** A call that never returned is logged when it is given up, which may be long after a run that took its place. */
+function isReplaced(run: Run, before: Run[], last: Turn | undefined): boolean {
+  if (run.event.exit !== null || run.result !== "unknown") return false;
+  const latest = before.findLast(
+    ({ result, checks }) => result !== "unknown" && checks[0]?.kind === run.checks[0]?.kind,
+  );
+  const isInFlight = last?.ending !== "done" && last?.events.includes(run.event);
+  return (
+    run.checks.length > 0 &&
+    latest !== undefined &&
+    (!isInFlight || (latest.result === "passed" && last?.events.includes(latest.event) === true))
+  );
+}
+
 export function currentRuns(runs: Run[], events: readonly Recorded[], turns: Turn[]): Run[] {
   // Each turn has its prompt as well as its events.
   const firstRecent =
     events.length - turns.slice(-RECENT_TURNS).reduce((count, turn) => count + turn.events.length + 1, 0);
   return runs.filter((run, at) => {
     const after = runs.slice(at + 1);
+    if (isReplaced(run, runs.slice(0, at), turns.at(-1))) return false;
     return (
       !after.some((later) => supersedes(later, run)) &&
       !isRecompiled(run, after, events) &&

@@ -14,7 +14,7 @@ const FOLDER_MAX_BYTES = 300;
 const FIRST_ORDER = 100;
 
 /** The files that the shell removed or renamed after they were last written. */
-function goneFiles(events: readonly Recorded[]): Set<string> {
+export function goneFiles(events: readonly Recorded[]): Set<string> {
   const written = new Set<string>();
   const gone = new Set<string>();
   for (const event of events) {

@@ -1,6 +1,5 @@
 // The requests that say what a thread is for: the first, the one behind most of the work, and the latest.
 import { byteLength, clip } from "../events/clip.ts";
-import { plural } from "../events/wording.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { isQuestion, joinSentences } from "./sentences.ts";
@@ -78,7 +77,11 @@ function takesOver(turn: Turn, before: Turn | undefined, owner: Turn | undefined
   if (statesTask(turn) || turn.request?.thoughts[0]?.startsWith("/")) return true;
   // A question asks for no changes. The offer that the user then accepted says what they were.
   const asked = owner?.request?.thoughts ?? [];
-  return asked.some(isQuestion) && !says("request", asked.join(" ")) && turn.request?.inReplyTo !== undefined;
+  return (
+    asked.some(isQuestion) &&
+    !says("request", asked.join(" ")) &&
+    (turn.request?.inReplyTo !== undefined || turn.request?.isSubstantive === true)
+  );
 }
 
 /** How many files each request was the first to change, with the "yes" and "A" turns that followed it. */
@@ -106,10 +109,7 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
     [turns.find(({ request }) => request?.isSubstantive), "First request"],
-    [
-      turns.findLast(({ request }, index) => request && opened[index] === most),
-      `Led to changes in ${plural(most, "file")}`,
-    ],
+    [turns.findLast(({ request }, index) => request && opened[index] === most), "Then"],
     [turns.findLast(statesTask), "Later"],
   ];
   const lines = new Map<Turn, Candidate>();

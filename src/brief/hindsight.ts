@@ -28,7 +28,7 @@ function recordedFailure(run: Run, later: Run[], current: Run[]): Failure {
     retry,
     recurred: retry?.result === "failed" && retry.detail === run.detail,
     isOver: !current.includes(run),
-    passedLater: retries.some(({ result }) => result === "passed"),
+    passedLater: run.checks.length > 0 && retries.some(({ result }) => result === "passed"),
   };
 }
 

@@ -1,7 +1,7 @@
 /** The sections of a brief, in order. */
 export const SECTIONS = {
   goal: "Goal",
-  user: "The user said (oldest first)",
+  user: "The user said (oldest first; later requests may override)",
   plan: "The agent's plan",
   decided: "Decided",
   failed: "Tried and failed",
@@ -41,6 +41,8 @@ export interface Candidate extends Line {
   isCaveat?: boolean;
   /** The turn that it is from, where its group does not say. */
   turn?: number;
+  /** How many statements of its paragraph come before it. */
+  depth?: number;
   /** It makes no sense without the statement before it. */
   leans?: boolean;
   /** The statement after it takes some of it back. */

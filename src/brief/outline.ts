@@ -2,7 +2,7 @@ import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
 import { withContext } from "./context.ts";
 import { currentRuns } from "./current-runs.ts";
-import { fileLines } from "./file-lines.ts";
+import { fileLines, goneFiles } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import { hindsightOn } from "./hindsight.ts";
 import type { Line } from "./line.ts";
@@ -56,7 +56,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     ...said,
   ];
   return {
-    lines: rank(withContext(candidates, turns)),
+    lines: rank(withContext(candidates, turns, goneFiles(events))),
     statements: candidates.length,
     git: gitRecordOf(events),
     ending: last?.ending ?? "done",

@@ -142,5 +142,5 @@ export function rank(candidates: Candidate[]): Line[] {
       if (!ranked.has(item) && item.line.needs?.some((key) => keys.includes(key))) wait(item, worthOf(item));
     }
   }
-  return [...ranked].map(({ line: { weight, isCaveat, turn, leans, isQualified, ...line } }) => line);
+  return [...ranked].map(({ line: { weight, isCaveat, turn, depth, leans, isQualified, ...line } }) => line);
 }

@@ -4,8 +4,9 @@ import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
-import { changesAfter, culpritOf, describeRun, type Run } from "./runs.ts";
+import { changesAfter, compiles, culpritOf, describeRun, type Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
+import { isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
 
 const CHECKS_SHOWN = 6;
@@ -38,6 +39,7 @@ function withSequel(told: string, run: Run, later: Run[], events: readonly Recor
   const culprit = run.result === "failed" && culpritOf(run);
   const since = [
     changed && `${changed} changed`,
+    isCompileError(run) && later.some((other) => other.result === "passed" && compiles(other)) && "the code compiled",
     isUndoneAfter(run, events) && "there was word of a revert",
     culprit &&
       later.some(({ result, shown }) => result === "passed" && shown.includes(culprit)) &&

@@ -96,6 +96,8 @@ export function runsOf(events: readonly Recorded[]): Run[] {
 /** The first test that a failure names, or else the start of its error. */
 export const culpritOf = ({ detail }: Run): string => detail.split(/[:,] /)[0] ?? "";
 
+export const compiles = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "build" || kind === "check");
+
 export const isCutShort = ({ result, event }: Run): boolean =>
   result === "unknown" && event.exit === null && !event.output;
 

@@ -15,6 +15,10 @@ export interface Statement {
   heading?: string;
   /** The letter or number that marks it in a list. */
   label?: string;
+  /** How many statements of its paragraph come before it. */
+  depth?: number;
+  /** The heading, when its paragraph is the first under it. */
+  title?: string;
 }
 
 const HEADING = /^(?:#{1,6} +(.+)|\*\*([^*]{1,80})\*\*[:：]?$)/;
@@ -130,8 +134,9 @@ export function statementsOf(markdown: string): Statement[] {
         usedLead = lead;
         if (parent) continue;
       }
+      const start = statements.length;
       for (const part of byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text]) {
-        add(part, { lead: parent ?? lead, label });
+        add(part, { lead: parent ?? lead, label, depth: statements.length - start });
       }
     } else {
       const thoughts = thoughtsOf(plain(title?.[1] ?? line));
@@ -140,7 +145,10 @@ export function statementsOf(markdown: string): Statement[] {
       const isLead = opensList && introduces(last) && byteLength(last) <= LEAD_MAX_BYTES;
       label = LABEL.exec(plain(line))?.[1];
       parent = undefined;
-      for (const thought of isLead ? thoughts.slice(0, -1) : thoughts) add(thought, { label });
+      const start = statements.length;
+      const own = heading && lead === `${heading}:` && usedLead !== lead ? lead : undefined;
+      for (const thought of isLead ? thoughts.slice(0, -1) : thoughts)
+        add(thought, { label, title: own, depth: statements.length - start });
       lead = isLead ? last : undefined;
     }
   }

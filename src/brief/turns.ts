@@ -18,6 +18,8 @@ const CHOICE =
 export interface Request {
   /** What the person typed, thought by thought. */
   thoughts: string[];
+  /** Those that do not open a paragraph. */
+  continuing?: Set<string>;
   /** Of output that they pasted. */
   gist?: string;
   showsFailure?: boolean;
@@ -66,7 +68,8 @@ function proposalOf(statements: Statement[]): string | undefined {
 
 function requestOf(prompt: string, previous: Turn | undefined): Request {
   const { typed, gist, showsFailure } = readPrompt(prompt);
-  const thoughts = typed.flatMap((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
+  const paragraphs = typed.map((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
+  const thoughts = paragraphs.flat();
   const words = oneLine(typed.join(" "));
   const statements = previous?.statements ?? [];
   const picked = CHOICE.exec(words.normalize("NFKC"))?.[1]?.toUpperCase();
@@ -93,6 +96,7 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
   return {
     thoughts,
     gist,
+    continuing: new Set(paragraphs.flatMap((paragraph) => paragraph.slice(1))),
     showsFailure,
     isIdle: agrees && !proposal,
     inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),

@@ -68,7 +68,8 @@ function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boo
   if (said.some(isRule)) return true;
   // A correction that was carried out is history. Only a firm bound outlasts its turn.
   const isHistory = (thought: string): boolean =>
-    isCarriedOut(turn) && (!says("firm", thought) || (/^no,/i.test(thought) && !says("negation", thought.slice(3))));
+    (isCarriedOut(turn) && !says("firm", thought)) ||
+    (turn.age > 1 && /^no,/i.test(thought) && !says("negation", thought.slice(3)));
   const bounds = said.filter((thought) => setsBound(thought) && !isHistory(thought));
   // In a request that has been answered, a passing "don't" bounded that request alone.
   const share = turn.age >= 1 ? BOUNDS_MIN_SHARE : 0;
@@ -128,6 +129,12 @@ function spokenLines(
       // The middle of a very long prompt is more likely pasted than typed.
       weight: isDocument && age > 0 ? Math.min(weight, weightOf("", age)) * (isMiddle ? 0.5 : 1) : weight,
       leans: at > 0 && (says("anaphor", text) || (!isDocument && introduces(said[at - 1] ?? ""))),
+      depth:
+        at -
+        Math.max(
+          0,
+          said.findLastIndex((thought, before) => before <= at && !request.continuing?.has(thought)),
+        ),
       text,
     };
   });

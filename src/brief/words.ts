@@ -197,7 +197,7 @@ const CUES = {
   /** Leans on the sentence before it. */
   anaphor: {
     at: "start",
-    en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or",
+    en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or|if (?:yes|no|so|not)|either way",
     ja: "これ|それ|この|その|そのため|なので|しかし|ただし|つまり",
     zh: "这|這|那|它|所以|但|因此|不过|不過|也就是",
   },
