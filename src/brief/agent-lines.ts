@@ -79,7 +79,8 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       isQualified: next && says("qualification", next.text) && !isProposal(next.text),
       text: clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       isCaveat: says("open", statement.text) && !isProposal(statement.text),
-      depth: statement.depth,
+      depth:
+        statement.depth || (statement.lead ? order - statements.findIndex(({ lead }) => lead === statement.lead) : 0),
       lead: statement.lead ?? statement.title,
       listGoesOn: (statement.lead && next?.lead === statement.lead) || undefined,
       source: SOURCES[event.kind] ?? sourceOf(event, section, setting),

@@ -41,7 +41,7 @@ export interface Candidate extends Line {
   isCaveat?: boolean;
   /** The turn that it is from, where its group does not say. */
   turn?: number;
-  /** How many statements of its paragraph come before it. */
+  /** How many statements of its paragraph, or items of its list, come before it. */
   depth?: number;
   /** It makes no sense without the statement before it. */
   leans?: boolean;
