@@ -1,6 +1,6 @@
 // Each thing is stored once, whichever of its sightings arrives first and however often.
 
-import type { Insertable } from "kysely";
+import { type Insertable, sql } from "kysely";
 import type { Event } from "../events/event.ts";
 import { idOf } from "../events/ids.ts";
 import { noteEvents } from "./changes.ts";
@@ -99,7 +99,7 @@ export function appendEvents(store: Store, sessionId: string, rows: EventRow[]):
         )
         .$if(
           fresh.every(({ rank }) => rank === RANK.transcript),
-          (query) => query.where("rank", "<", RANK.transcript),
+          (query) => query.where("rank", "<", sql.lit(RANK.transcript)),
         )
         .orderBy("seq")
         .execute();

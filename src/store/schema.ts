@@ -1,6 +1,8 @@
 // The tables as the database is told of them. `tables.ts` says what their columns mean.
 
+import { sql } from "kysely";
 import { randomId } from "../events/ids.ts";
+import { RANK } from "./append.ts";
 import { index, numbered, table } from "./ddl.ts";
 import { createFullText } from "./full-text.ts";
 import type { Store } from "./store.ts";
@@ -178,6 +180,8 @@ const coreTables = (store: Store) => [
   ),
   index(store, "events", "id").unique(),
   index(store, "events", "session_id", "kind", "at"),
+  // The provisional ones, which each batch of a transcript is compared with.
+  index(store, "events", "session_id").where(sql.ref("rank"), "<", RANK.transcript),
   table(
     store,
     "transcripts",
