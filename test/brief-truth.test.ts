@@ -353,9 +353,9 @@ describe("results", () => {
   });
 
   test("a run that never returned does not cloud the pass that took its place", () => {
-    expect(
-      state(ran("go test ./...", 0, PASSES), ran("go test ./refund", null, "=== RUN"), agent("Done.")),
-    ).not.toContain("unknown");
+    expect(state(ran("go test ./...", 0, PASSES), ran("go test ./...", null, "=== RUN"), agent("Done."))).toBe(
+      "## State\n- `go test ./...` passed: ok shop/refund 0.2s\n",
+    );
   });
 
   test("a count from the end of the output is a lower bound", () => {

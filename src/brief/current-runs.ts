@@ -1,6 +1,6 @@
 // Which results still stand at the end of a thread.
 import type { Recorded } from "../events/event.ts";
-import { changesAfter, compiles, culpritOf, isCutShort, type Run, supersedes } from "./runs.ts";
+import { changesAfter, compiles, culpritOf, isCutShort, isPending, type Run, supersedes } from "./runs.ts";
 import type { Turn } from "./turns.ts";
 import { isCompileError } from "./verdict.ts";
 
@@ -51,17 +51,17 @@ function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRece
 }
 
 /** A call that never returned is logged when it is given up, which may be long after a run that took its place. */
-function isReplaced(run: Run, before: Run[], last: Turn | undefined): boolean {
-  if (run.event.exit !== null || run.result !== "unknown") return false;
-  const latest = before.findLast(
-    ({ result, checks }) => result !== "unknown" && checks[0]?.kind === run.checks[0]?.kind,
-  );
-  const isInFlight = last?.ending !== "done" && last?.events.includes(run.event);
-  return (
-    run.checks.length > 0 &&
-    latest !== undefined &&
-    (!isInFlight || (latest.result === "passed" && last?.events.includes(latest.event) === true))
-  );
+export function withoutReplaced(runs: Run[], last: Turn | undefined): Run[] {
+  const isInLast = ({ event }: Run): boolean => last?.events.includes(event) === true;
+  return runs.filter((run, at) => {
+    const [own] = run.checks;
+    if (!own || !isPending(run)) return true;
+    const known = runs
+      .slice(0, at)
+      .findLast(({ result, checks }) => result !== "unknown" && checks[0]?.kind === own.kind);
+    const mayBeRunning = last?.ending !== "done" && isInLast(run);
+    return known?.result !== "passed" || (mayBeRunning && !isInLast(known));
+  });
 }
 
 export function currentRuns(runs: Run[], events: readonly Recorded[], turns: Turn[]): Run[] {
@@ -70,7 +70,6 @@ export function currentRuns(runs: Run[], events: readonly Recorded[], turns: Tur
     events.length - turns.slice(-RECENT_TURNS).reduce((count, turn) => count + turn.events.length + 1, 0);
   return runs.filter((run, at) => {
     const after = runs.slice(at + 1);
-    if (isReplaced(run, runs.slice(0, at), turns.at(-1))) return false;
     return (
       !after.some((later) => supersedes(later, run)) &&
       !isRecompiled(run, after, events) &&

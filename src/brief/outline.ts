@@ -1,7 +1,7 @@
 import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
 import { withContext } from "./context.ts";
-import { currentRuns } from "./current-runs.ts";
+import { currentRuns, withoutReplaced } from "./current-runs.ts";
 import { fileLines, goneFiles } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import { hindsightOn } from "./hindsight.ts";
@@ -40,7 +40,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
       : recorded;
   const turns = turnsOf(events);
   const last = turns.at(-1);
-  const runs = runsOf(events).slice(-RUNS_READ);
+  const runs = withoutReplaced(runsOf(events).slice(-RUNS_READ), last);
   const current = currentRuns(runs, events, turns);
   const failing = current.filter(({ result, checks }) => result === "failed" && checks.length > 0);
   const endsInFailure = failing.some(({ event }) => last?.events.includes(event));
@@ -51,7 +51,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     ...commandLines(current, events, last),
     ...futileLines(current, runs, last),
     ...fileLines(events),
-    ...(said.some(({ section }) => section === "last") ? aftermathLines(last, runs) : []),
+    ...(said.some(({ section }) => section === "last") ? aftermathLines(last, current) : []),
     ...todoLines(events, turns),
     ...said,
   ];

@@ -3,7 +3,7 @@ import { ofKind } from "../events/event.ts";
 import { isQuestion } from "./sentences.ts";
 import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
-import { saysAny } from "./words.ts";
+import { says, saysAny } from "./words.ts";
 
 /** Where a request corrects, it does so at its start. */
 const THOUGHTS_READ = 3;
@@ -14,19 +14,24 @@ const RESTORES = /\bgit (?:checkout (?:\S+ )?--(?:theirs)? |restore (?!--staged)
 /** Words that deny, correct or give up something. */
 export interface Doubt {
   text: string;
-  topic: Set<string>;
-  byUser: boolean;
+  /** What the user denied, when they said enough to tell. */
+  denied?: Set<string>;
+  /** It says that changes were taken back. */
+  undoes?: boolean;
 }
 
 export function doubtsIn({ request, statements, events }: Turn): Doubt[] {
-  const denials = (request?.thoughts.slice(0, THOUGHTS_READ) ?? []).filter(
-    (text) => saysAny(["negation", "contrast"], text) && !isQuestion(text),
-  );
-  const reversals = [
-    ...statements.map(({ text }) => text).filter((text) => saysAny(["reversal", "undone", "inVain"], text)),
-    ...events.flatMap((event) => (event.kind === "reply" && saysAny(["undone"], event.text) ? event.text : [])),
+  const denials = (request?.thoughts.slice(0, THOUGHTS_READ) ?? [])
+    .filter((text) => saysAny(["negation", "contrast"], text) && !isQuestion(text))
+    .map((text) => {
+      const topic = topicOf(text);
+      return { text, denied: topic.size >= TELLING_TERMS_MIN ? topic : undefined, undoes: says("undone", text) };
+    });
+  return [
+    ...denials,
+    ...statements.filter(({ text }) => saysAny(["reversal", "inVain"], text)),
+    ...ofKind(events, "reply").flatMap(({ text }) => (says("undone", text) ? { text, undoes: true } : [])),
   ];
-  return [...denials, ...reversals].map((text, at) => ({ text, topic: topicOf(text), byUser: at < denials.length }));
 }
 
 /** Code, and words that are capitalised where no sentence begins. */
@@ -38,12 +43,12 @@ export const isQuestioned = (text: string, doubts: Doubt[]): boolean =>
 
 /** A doubt is about the statement itself, and not only about something that it mentions. */
 export function isReversed(text: string, doubts: Doubt[]): boolean {
+  if (doubts.length === 0) return false;
   const topic = topicOf(text);
   const code = text.match(/`[^`]+`/g) ?? [];
   return doubts.some(
-    (doubt) =>
-      (doubt.byUser && doubt.topic.size >= TELLING_TERMS_MIN && overlap(doubt.topic, topic) >= SAME_SUBJECT_SHARE) ||
-      (saysAny(["undone"], doubt.text) && code.some((name) => doubt.text.includes(name))),
+    ({ text: said, denied, undoes }) =>
+      (denied && overlap(denied, topic) >= SAME_SUBJECT_SHARE) || (undoes && code.some((name) => said.includes(name))),
   );
 }
 

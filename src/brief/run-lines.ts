@@ -4,7 +4,7 @@ import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
-import { changesAfter, compiles, culpritOf, describeRun, type Run } from "./runs.ts";
+import { changesAfter, compiles, culpritOf, describeRun, isPending, type Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
@@ -113,10 +113,12 @@ export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[]
   const files = changedFiles(later)
     .slice(0, LAST_FILES_SHOWN)
     .map((path) => basename(path));
-  const commands = runs.filter(({ event }) => later.includes(event)).length;
+  const commands = runs.filter((run) => later.includes(run.event) && !isPending(run)).length;
+  const isWaiting = runs.some((run) => later.includes(run.event) && isPending(run));
   const did = [
     files.length > 0 && `changed ${files.join(", ")}`,
     commands > 0 && `ran ${plural(commands, "command")} (see State)`,
+    isWaiting && "left a command with no result on record",
   ].filter(Boolean);
   const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(It changed nothing after that.)";
   return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];

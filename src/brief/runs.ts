@@ -98,8 +98,9 @@ export const culpritOf = ({ detail }: Run): string => detail.split(/[:,] /)[0] ?
 
 export const compiles = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "build" || kind === "check");
 
-export const isCutShort = ({ result, event }: Run): boolean =>
-  result === "unknown" && event.exit === null && !event.output;
+export const isPending = ({ result, event }: Run): boolean => result === "unknown" && event.exit === null;
+
+export const isCutShort = (run: Run): boolean => isPending(run) && !run.event.output;
 
 const concludesMerge = (later: Run, earlier: Run): boolean =>
   later.result === "passed" &&

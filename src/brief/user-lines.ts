@@ -68,7 +68,7 @@ function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boo
   if (said.some(isRule)) return true;
   // A correction that was carried out is history. Only a firm bound outlasts its turn.
   const isHistory = (thought: string): boolean =>
-    (isCarriedOut(turn) && !says("firm", thought)) ||
+    ((isCarriedOut(turn) || turn.age > 2) && !says("firm", thought)) ||
     (turn.age > 1 && /^no,/i.test(thought) && !says("negation", thought.slice(3)));
   const bounds = said.filter((thought) => setsBound(thought) && !isHistory(thought));
   // In a request that has been answered, a passing "don't" bounded that request alone.
