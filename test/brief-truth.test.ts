@@ -1,5 +1,6 @@
 // A brief may leave things out. What it keeps must not lead its reader to believe something false.
 import { describe, expect, test } from "bun:test";
+import { toolEvents } from "../src/agents/tools.ts";
 import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
 import type { Event } from "../src/events/event.ts";
 import { agent, briefOf, edit, ran, remark, section, user } from "./support/events.ts";
@@ -300,6 +301,24 @@ test("work that git then put back is not reported", () => {
   expect(briefOf([...done, ran("git checkout --theirs a_test.go", 0)])).not.toContain("descriptive");
 });
 
+test("a file that a patch removed is not listed as changed", () => {
+  const input = "*** Begin Patch\n*** Update File: a.ts\n*** Delete File: old.ts\n*** End Patch";
+  const state = section(
+    briefOf([
+      user("Tidy up."),
+      ...toolEvents({ name: "apply_patch", input: { input } }, { output: "", exit: 0, failed: false }),
+    ]),
+    "State",
+  );
+  expect(state).toBe("## State\n- Removed: old.ts\n- Changed, latest first: a.ts\n");
+});
+
+test("a request for a plan says when the work on that plan has begun", () => {
+  const planned: Event[] = [user("Plan a fix."), ran("ls", 0), { kind: "plan", text: "# Rotate the log" }];
+  expect(briefOf(planned)).not.toContain("has begun");
+  expect(briefOf([...planned, edit("log.go")])).toContain("work on it has begun");
+});
+
 describe("results", () => {
   const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
   const BROKEN = "src/a.ts(5,1): error TS1005: ';' expected.";
@@ -355,6 +374,16 @@ describe("results", () => {
   test("a run that never returned does not cloud the pass that took its place", () => {
     expect(state(ran("go test ./...", 0, PASSES), ran("go test ./...", null, "=== RUN"), agent("Done."))).toBe(
       "## State\n- `go test ./...` passed: ok shop/refund 0.2s\n",
+    );
+  });
+
+  test("a program that merely ran has not passed", () => {
+    expect(state(ran("go run ./cmd/meow build x.nyan", 0, "Build complete"))).not.toContain("passed");
+  });
+
+  test("one error is not pinned on the last of several tests", () => {
+    expect(state(ran("go test ./...", 1, `${FAILS}\n--- FAIL: TestCart (0.1s)`))).toContain(
+      "TestCart; one error: refund_test",
     );
   });
 

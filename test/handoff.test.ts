@@ -317,6 +317,20 @@ describe("places", () => {
     expect(state).toMatch(/Committed since the session stopped: \w+ "Add the token table"/);
   });
 
+  test("a checkout of other work after the last edit is told, and a new branch of the same work is not", () => {
+    const world = new World();
+    world.git(["commit", "--allow-empty", "-m", "Begin"]);
+    world.git(["branch", "older"]);
+    world.git(["checkout", "-qb", "tokens"]);
+    world.git(["commit", "--allow-empty", "-m", "Add the token table"]);
+    work(world);
+    age(world, MINUTE);
+    world.git(["checkout", "-qb", "renamed"]);
+    expect(world.run(["handoff"]).stdout).not.toContain("last edit");
+    world.git(["checkout", "-q", "older"]);
+    expect(world.run(["handoff"]).stdout).toContain("Since the last edit, the checkout has moved away from `renamed`.");
+  });
+
   test.skipIf(process.platform === "win32")("looking at the tree runs none of the repository's programs", () => {
     const world = new World();
     const ran = join(world.home, "ran");

@@ -38,10 +38,18 @@ const edit: ToolReader = (input) => {
   return [{ kind: "edit", paths: [...new Set(files)].filter(Boolean) }];
 };
 
+export function changeEvents(changes: [path: string, isRemoved: boolean][]): Event[] {
+  const [paths = [], gone = []] = [false, true].map((kind) =>
+    changes.flatMap(([path, isRemoved]) => (isRemoved === kind && path) || []),
+  );
+  const removal: Event[] = gone.length > 0 ? [{ kind: "edit", paths: gone, removed: true }] : [];
+  return paths.length > 0 ? [{ kind: "edit", paths }, ...removal] : removal;
+}
+
 const patch: ToolReader = (input) => {
   const body = text(input.command, input.input, input.patch, input.patchText);
-  const headers = body.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
-  return [{ kind: "edit", paths: [...headers].map(([, path = ""]) => path.trim()) }];
+  const headers = [...body.matchAll(/^\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)/gm)];
+  return changeEvents(headers.map(([, action, path = ""]) => [path.trim(), action === "Delete"]));
 };
 
 const STATUSES = new Map<unknown, Todo["status"]>([

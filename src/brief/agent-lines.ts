@@ -41,6 +41,8 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
   if (failure?.wasNoCure && section === "failed") return "Agent, before a change that did not end the failure:";
   // A fault that was there before has more likely been got round than fixed.
   if (failure?.passedLater && !says("hazard", event.text)) return "Agent, midway (what was failing passed later):";
+  if (failure && !failure.isOver && says("cause", event.text))
+    return "Agent, in a diagnosis that no pass has confirmed:";
   return setting.precedesCommit ? "Agent, before it committed:" : "Agent, midway:";
 }
 

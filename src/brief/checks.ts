@@ -58,6 +58,7 @@ export function checkOf(step: Step, folder: string): Check | undefined {
   const words = withoutRedirections([programOf(step), ...step.words.slice(1)]);
   const [program = ""] = words;
   const isOtherWork = !program.startsWith("mvn") && words.some((word) => /^(?:install|add|i|-e|-c)$/.test(word));
+  if (/^(?:go|cargo)$/.test(program) && words[1] === "run") return undefined;
   if (/^(?:git|gh|sed|perl|chmod|curl|gofmt)$/.test(program) || rewrites(step) || isOtherWork) return undefined;
   const narrowing = (from: number): string[] =>
     words

@@ -3,6 +3,7 @@ import { basename } from "node:path/posix";
 import { type Candidate, ESSENTIAL, keyOf, type Section, turnOf } from "./line.ts";
 import { topicOf } from "./terms.ts";
 import { changedFiles, isAsking, type Turn } from "./turns.ts";
+import { says } from "./words.ts";
 
 const NUMBERED_FROM_TURNS = 3;
 /** These are about the end of the thread. */
@@ -65,6 +66,7 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Set<st
       isHistory && opening !== line && opening,
       isHistory && line.byUser && request && isAsking(request) && closing && answerOf(index),
       isHistory && !line.byUser && sequel === "rework" && (requestOf(index + 1) ?? answerOf(index + 1)),
+      line.byUser && isHistory && says("objection", line.text) && (answerOf(index - 1) ?? requestOf(index - 1)),
       line.byUser && laterValue(line),
       line.section !== "decided" && sequel === "correction" && requestOf(index + 1),
     ];

@@ -13,14 +13,15 @@ const FOLDER_MAX_BYTES = 300;
 /** Keeps these lines after the git state. */
 const FIRST_ORDER = 100;
 
-/** The files that the shell removed or renamed after they were last written. */
+/** The files that were removed or renamed after they were last written. */
 export function goneFiles(events: readonly Recorded[]): Set<string> {
   const written = new Set<string>();
   const gone = new Set<string>();
   for (const event of events) {
     for (const path of event.kind === "edit" ? event.paths : []) {
       written.add(path);
-      gone.delete(path);
+      if ("removed" in event) gone.add(path);
+      else gone.delete(path);
     }
     if (event.kind !== "command" || event.exit !== 0 || !/\b(?:rm|mv) /.test(event.command)) continue;
     for (const { words } of stepsOf(event.command)) {
@@ -43,9 +44,22 @@ export function fileLines(events: readonly Recorded[]): Candidate[] {
     (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(rewrites),
   ).length;
   const byShell = rewritten > 0 ? `${plural(rewritten, "shell command")} changed files too` : "";
-  if (files.length === 0) return [];
+  const removed = changedFiles(events.filter((event) => "removed" in event)).filter((path) => gone.has(path));
+  const removal: Candidate[] =
+    removed.length > 0
+      ? [
+          {
+            section: "state",
+            order: FIRST_ORDER - 1,
+            weight: 8,
+            text: `Removed: ${clip(removed.join(", "), FOLDER_MAX_BYTES)}`,
+          },
+        ]
+      : [];
+  if (files.length === 0) return removal;
   const folders = Map.groupBy(files.slice(FILES_IN_FULL), dirname);
   return [
+    ...removal,
     {
       section: "state",
       order: FIRST_ORDER,

@@ -15,6 +15,8 @@ export interface GitRecord {
   /** The one before it, when files had been changed by the time of the switch. */
   leftBranch?: string;
   commits: Pick<Commit, "hash" | "subject">[];
+  /** When a file was last changed. */
+  editedAt?: number;
   /** Whether a push followed the last commit. */
   isPushed: boolean;
   /** Whether a rebase followed any commit. */
@@ -30,16 +32,15 @@ const SHORT_STATUS = /^## (?!HEAD )(\S+?)(?:\.\.\.|$)/m;
 export function gitRecordOf(events: readonly Recorded[]): GitRecord {
   const record: GitRecord = { commits: [], isPushed: false };
   let promptsSinceSeen = 0;
-  let hasEdited = false;
   const see = (branch: string | undefined): void => {
     if (!branch) return;
-    if (hasEdited && record.branch && record.branch !== branch) record.leftBranch = record.branch;
+    if (record.editedAt !== undefined && record.branch && record.branch !== branch) record.leftBranch = record.branch;
     record.branch = branch;
     promptsSinceSeen = 0;
   };
   for (const event of events) {
     if (event.kind === "prompt") promptsSinceSeen++;
-    hasEdited ||= event.kind === "edit";
+    if (event.kind === "edit") record.editedAt = event.at;
     if (event.kind !== "command") continue;
     const { command, exit, output } = event;
     if (!/\b(?:git|gh|glab) /.test(command)) continue;
@@ -79,7 +80,11 @@ function listed<Item>(items: Item[], most: number, describe: (item: Item) => str
 const named = ({ hash, subject }: GitRecord["commits"][number]): string =>
   `${hash} "${clip(subject, SUBJECT_MAX_BYTES)}"`;
 
-function treeLines({ branch, commits, uncommitted }: WorkingTree, workedAt: number): string[] {
+function treeLines(
+  { branch, commits, uncommitted, switches }: WorkingTree,
+  workedAt: number,
+  editedAt = Number.POSITIVE_INFINITY,
+): string[] {
   const head = commits[0] ? `last commit ${named(commits[0])}` : "no commits";
   const changes =
     uncommitted.length > 0
@@ -87,8 +92,12 @@ function treeLines({ branch, commits, uncommitted }: WorkingTree, workedAt: numb
       : "Nothing uncommitted.";
   // Git keeps whole seconds.
   const since = commits.filter(({ at }) => at > workedAt - (workedAt % 1000));
+  const left = switches.find(({ at }) => at > editedAt)?.from;
   return [
     `Git now: ${branch ? `branch \`${branch}\`` : "detached HEAD"}, ${head}. ${changes}`,
+    ...(left && left !== branch
+      ? [`Since the last edit, the checkout has moved away from \`${clip(left, SUBJECT_MAX_BYTES)}\`.`]
+      : []),
     ...(since.length > 0 ? [`Committed since the session stopped: ${listed(since, COMMITS_SHOWN, named)}`] : []),
   ];
 }
@@ -104,7 +113,10 @@ export function gitLines(record: GitRecord, tree: WorkingTree | undefined, worke
     isPushed ? "pushed" : commits.length > 0 && "has no push on record after its last commit",
     pullRequest ? `opened ${pullRequest}` : discussed && `last dealt with PR #${discussed}`,
   ].filter(Boolean);
-  return [...(tree ? treeLines(tree, workedAt) : []), ...(did.length > 0 ? [`The session ${did.join("; ")}`] : [])];
+  return [
+    ...(tree ? treeLines(tree, workedAt, record.editedAt) : []),
+    ...(did.length > 0 ? [`The session ${did.join("; ")}`] : []),
+  ];
 }
 
 /** For work that was done on another machine: what of it this checkout does not have. */

@@ -97,6 +97,11 @@ export function filesOpened(turns: Turn[]): number[] {
   return counts;
 }
 
+function isPlanUnderWay({ events, ending }: Turn): boolean {
+  const planned = events.findLastIndex(({ kind }) => kind === "plan");
+  return ending !== "done" && planned > 0 && changedFiles(events.slice(planned)).length > 0;
+}
+
 /** The turns that the goal quotes, with their lines. `endsInFailure` says that a command of the last turn still fails. */
 export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Candidate> {
   // "Thanks" and "ok" ask for nothing.
@@ -105,7 +110,9 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const opened = filesOpened(turns);
   const most = Math.max(1, ...opened);
   const ending = (turn: Turn): string =>
-    turn.ending === "done" && endsInFailure ? "answered, but see the failure in State" : ENDINGS[turn.ending];
+    turn.ending === "done" && endsInFailure
+      ? "answered, but see the failure in State"
+      : ENDINGS[turn.ending] + (isPlanUnderWay(turn) ? "; the plan is made, and work on it has begun" : "");
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
     [turns.find(({ request }) => request?.isSubstantive), "First request"],

@@ -101,7 +101,8 @@ function failureOf(lines: string[], tallies: string[]): string {
   const told = parts
     .filter(Boolean)
     .map((part) => clip(oneLine(part).replace(/:$/, ""), DETAIL_MAX_BYTES))
-    .join(": ");
+    // The error may be any one test's.
+    .join(named.length > 1 ? "; one error: " : ": ");
   const isOneOfMany = !count && new Set(lines.filter((line) => DIAGNOSTIC.test(line))).size > 1;
   return [told, count && `(${countOf([count])})`, isOneOfMany && "(and more errors)"].filter(Boolean).join(" ");
 }

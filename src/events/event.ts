@@ -9,7 +9,7 @@ export type Event =
   | { kind: "reply"; text: string; interim?: true }
   /** An `exit` of null is an unknown result, never a pass. */
   | { kind: "command"; command: string; exit: number | null; output: string }
-  | { kind: "edit"; paths: string[] }
+  | { kind: "edit"; paths: string[]; removed?: true }
   /** Any other tool call. `target` is the path, pattern or address that it named. */
   | { kind: "tool"; name: string; target: string }
   | { kind: "plan"; text: string }

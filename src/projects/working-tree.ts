@@ -8,10 +8,17 @@ import { within } from "./paths.ts";
 
 const COMMITS_READ = 20;
 const COMMITS_SOUGHT = 8;
+const REFLOG_READ_BYTES = 8192;
 
 export interface Commit {
   hash: string;
   subject: string;
+  at: number;
+}
+
+/** A checkout of another commit. */
+export interface Switch {
+  from: string;
   at: number;
 }
 
@@ -26,6 +33,8 @@ export interface WorkingTree {
   /** Newest first. */
   commits: Commit[];
   uncommitted: string[];
+  /** The latest, oldest first. */
+  switches: Switch[];
   /** Which of another machine's commits and files are not checked out here. */
   lacks(commits: Pick<Commit, "hash">[], files: string[]): Promise<Lacking>;
 }
@@ -51,8 +60,20 @@ async function filterOverrides(host: Host, root: string, gitDir: string): Promis
   ]);
 }
 
+/** Read from the end of HEAD's log, which spares a third git process. */
+async function switchesIn(gitDir: string, worktree: string | undefined): Promise<Switch[]> {
+  const log = Bun.file(join(gitDir, worktree ? `worktrees/${worktree}` : "", "logs/HEAD"));
+  const end = await log
+    .slice(-REFLOG_READ_BYTES)
+    .text()
+    .catch(() => "");
+  return [...end.matchAll(/^(\w+) (\w+) .*> (\d+) \S+\tcheckout: moving from (\S+) to /gm)].flatMap(
+    ([, before, after, seconds, from = ""]) => (before === after ? [] : { from, at: Number(seconds) * 1000 }),
+  );
+}
+
 /** The state of the worktree right now, or nothing when git cannot say in time. */
-export async function readWorkingTree(host: Host, { root, gitDir }: Place): Promise<WorkingTree | undefined> {
+export async function readWorkingTree(host: Host, { root, gitDir, worktree }: Place): Promise<WorkingTree | undefined> {
   if (!gitDir) return undefined;
   const statusArgs = [
     "status",
@@ -63,9 +84,10 @@ export async function readWorkingTree(host: Host, { root, gitDir }: Place): Prom
     "--ignore-submodules",
     "-z",
   ];
-  const [log, status] = await Promise.all([
+  const [log, status, switches] = await Promise.all([
     git(host, root, ["log", `-${COMMITS_READ}`, "--format=%h %ct %s"]),
     filterOverrides(host, root, gitDir).then((overrides) => git(host, root, statusArgs, overrides)),
+    switchesIn(gitDir, worktree),
   ]);
   if (status === undefined) return undefined;
   const [header = "", ...changes] = status.split("\0").filter(Boolean);
@@ -76,6 +98,7 @@ export async function readWorkingTree(host: Host, { root, gitDir }: Place): Prom
       subject,
       at: Number(seconds) * 1000,
     })),
+    switches,
     lacks: (commits, files) => lacking(host, root, commits, files),
     uncommitted: changes.map((change) => change.slice(3)),
   };

@@ -28,7 +28,7 @@ const event = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("answer"), question: label, text }),
   z.strictObject({ kind: z.literal("reply"), text, interim: z.literal(true).optional() }),
   z.strictObject({ kind: z.literal("command"), command: label, exit: z.number().nullable(), output: text }),
-  z.strictObject({ kind: z.literal("edit"), paths: z.array(label).max(200) }),
+  z.strictObject({ kind: z.literal("edit"), paths: z.array(label).max(200), removed: z.literal(true).optional() }),
   z.strictObject({ kind: z.literal("tool"), name: label, target: label }),
   z.strictObject({ kind: z.literal("todos"), items: z.array(todo).max(200), partial: z.literal(true).optional() }),
   z.strictObject({ kind: z.literal("stop"), reason: z.enum(["done", "interrupted", "limit", "error"]) }),

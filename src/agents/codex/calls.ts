@@ -2,7 +2,7 @@
 // All three share the call's id, and so one key: whichever comes first is kept.
 import type { Event } from "../../events/event.ts";
 import { contentText, decoded, type Fields, fields, integer, text } from "../../host/fields.ts";
-import { isShell, type ToolResult, toolEvents } from "../tools.ts";
+import { changeEvents, isShell, type ToolResult, toolEvents } from "../tools.ts";
 import { type Entry, finishCall, type Reading } from "../transcript.ts";
 
 const keyOf = ({ header }: Reading, callId: string): string => `${header.memo.scope ?? header.sessionId}:${callId}`;
@@ -61,16 +61,12 @@ export function readCommand(item: Fields, reading: Reading): Entry[] {
 }
 
 export function readChanges(item: Fields, reading: Reading): Entry[] {
-  const paths = Object.entries(fields(item.changes)).flatMap(([path, change]) => [
-    path,
-    text(fields(change).move_path),
+  const changes = Object.entries(fields(item.changes)).flatMap(([path, change]): [string, boolean][] => [
+    [path, fields(change).type === "delete"],
+    [text(fields(change).move_path), false],
   ]);
   const applied = item.success === true || item.status === "completed";
-  return completed(
-    reading,
-    text(item.call_id, item.id),
-    applied ? [{ kind: "edit", paths: paths.filter(Boolean) }] : [],
-  );
+  return completed(reading, text(item.call_id, item.id), applied ? changeEvents(changes) : []);
 }
 
 export function readMcpCall(item: Fields, reading: Reading): Entry[] {

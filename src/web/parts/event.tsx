@@ -79,7 +79,7 @@ function partsOf(event: Recorded): [label: string, body: Child] {
     case "command":
       return ["Ran", <Command {...event} />];
     case "edit":
-      return ["Changed", <code>{event.paths.join("\n")}</code>];
+      return [event.removed ? "Removed" : "Changed", <code>{event.paths.join("\n")}</code>];
     case "tool":
       return ["Used", <code>{`${event.name} ${event.target}`}</code>];
     case "todos":
