@@ -3,21 +3,19 @@
 /** Names a failing test, in the first group that matches. */
 export const FAILED_TEST = new RegExp(
   [
-    /^● (?!Console|Validation)(.+)/, // Jest
-    /^FAIL {1,3}(\S+ > .+)/, // Vitest
-    /^(?:✕|×|✗|✖|\(fail\)) (?!\d+ problem|failing tests)(.+)/, // Jest, Vitest, Bun, Node
-    /^not ok \d+ (?:- )?(.+)/, // TAP
-    /^(?:FAILED|ERROR) (\S+::.+|\S+\.py\b.*)/, // pytest
-    /^(?:FAIL|ERROR): (\w+ \(.+)/, // unittest
-    /^--- FAIL: (\S+)/, // go
-    /^test (\S+) \.\.\. FAILED/, // cargo
-    /^\[ERROR\] {1,3}(\S+(?:\(\S*\))?) {1,2}(?:-- )?Time elapsed.*<<< /, // Maven
-    /^\[ERROR\] {2,3}(\w+\.\w+:\d+ .+)/, // Maven
-    /^(\w\S* > .+) FAILED$/, // Gradle
-    /^rspec (\S+ # .+)/, // RSpec
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
+    /^● (?!Console|Validation)(.+)/.source, // Jest
+    /^FAIL {1,3}(\S+ > .+)/.source, // Vitest
+    /^(?:✕|×|✗|✖|\(fail\)) (?!\d+ problem|failing tests)(.+)/.source, // Jest, Vitest, Bun, Node
+    /^not ok \d+ (?:- )?(.+)/.source, // TAP
+    /^(?:FAILED|ERROR) (\S+::.+|\S+\.py\b.*)/.source, // pytest
+    /^(?:FAIL|ERROR): (\w+ \(.+)/.source, // unittest
+    /^--- FAIL: (\S+)/.source, // go
+    /^test (\S+) \.\.\. FAILED/.source, // cargo
+    /^\[ERROR\] {1,3}(\S+(?:\(\S*\))?) {1,2}(?:-- )?Time elapsed.*<<< /.source, // Maven
+    /^\[ERROR\] {2,3}(\w+\.\w+:\d+ .+)/.source, // Maven
+    /^(\w\S* > .+) FAILED$/.source, // Gradle
+    /^rspec (\S+ # .+)/.source, // RSpec
+  ].join("|"),
 );
 
 /** A runner's own count or verdict. */

@@ -20,9 +20,7 @@ const EDGE = String.raw`(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})`;
 /** Tokens made of one of `prefixes` and a `body`. */
 const prefixed = (prefixes: string, body: string, confirm?: SecretRule["confirm"]): SecretRule => ({
   hints: prefixes.toLowerCase().split(" "),
-  get pattern() {
-    return `${EDGE}(?<secret>(?:${prefixes.replaceAll(".", "\\.").replaceAll(" ", "|")})${body})`;
-  },
+  pattern: `${EDGE}(?<secret>(?:${prefixes.replaceAll(".", "\\.").replaceAll(" ", "|")})${body})`,
   confirm,
 });
 
