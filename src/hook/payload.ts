@@ -20,7 +20,11 @@ async function readStdin(): Promise<string> {
   clearTimeout(timer);
   if (size > LARGE_PAYLOAD_BYTES) allowCompiling();
   if (size > PAYLOAD_MAX_BYTES) throw new Failure("invalid", `its input is over ${PAYLOAD_MAX_BYTES / 2 ** 20} MiB`);
-  return new TextDecoder().decode(Bun.concatArrayBuffers(chunks));
+  const bytes = Bun.concatArrayBuffers(chunks);
+  const input = new TextDecoder().decode(bytes);
+  // Freed now, this memory serves the parser, which would otherwise wait for the system to hand out new pages.
+  if (size > LARGE_PAYLOAD_BYTES) bytes.transfer(0);
+  return input;
 }
 
 export async function readPayload(): Promise<Fields> {
