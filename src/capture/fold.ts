@@ -101,8 +101,8 @@ export async function foldSession(
   );
   const rows = await admitRows(store, { sessionId: session_id, startedAt: first.at, project: first, pauses }, seen);
   if (rows.length === 0) return undefined;
-  await ensureSession(store, host, { ...first, attended });
-  await appendEvents(store, session_id, rows);
+  const isNew = await ensureSession(store, host, { ...first, attended });
+  await appendEvents(store, session_id, rows, isNew);
   const server = records.findLast((record) => record.server)?.server;
   if (server) await (await import("../refiling/share.ts")).shareForHook(store, host, session_id, server);
   for (const path of new Set(records.flatMap(({ transcript }) => transcript ?? []))) {

@@ -6,8 +6,8 @@ import { sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { SessionOrigin } from "./spool.ts";
 
-/** Makes sure that the session has a row. It stays in the project where it was first seen. */
-export async function ensureSession(store: Store, host: Host, origin: SessionOrigin): Promise<string> {
+/** Makes sure that the session has a row, and says whether that is new. It stays in the project where it was first seen. */
+export async function ensureSession(store: Store, host: Host, origin: SessionOrigin): Promise<boolean> {
   const { agent, vendorId, cwd, place, attended, at } = origin;
   const id = idOf(agent, vendorId);
   const known = await sessionById(store, id);
@@ -19,7 +19,7 @@ export async function ensureSession(store: Store, host: Host, origin: SessionOri
     if (changes.attended !== known.attended || changes.started_at !== known.started_at) {
       await store.db.updateTable("sessions").set(changes).where("id", "=", id).execute();
     }
-    return id;
+    return false;
   }
   const { project, worktree } = await registerWorkplace(store, host, place);
   await store.db
@@ -39,5 +39,5 @@ export async function ensureSession(store: Store, host: Host, origin: SessionOri
       thread_id: id,
     })
     .execute();
-  return id;
+  return true;
 }

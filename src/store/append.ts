@@ -75,8 +75,10 @@ export interface Appended {
   copiedFrom?: string;
 }
 
-/** Stores `rows`, which all belong to one session. */
-export function appendEvents(store: Store, sessionId: string, rows: EventRow[]): Promise<Appended> {
+/** Stores `rows`, which all belong to one session. `isNew` says that it has no others. */
+export function appendEvents(store: Store, sessionId: string, rows: EventRow[], isNew = false): Promise<Appended> {
+  // Nothing can be derived from a session that has only started.
+  const makesChores = !isNew || rows.some(({ kind }) => kind !== "start");
   return write(store, async (locked) => {
     const { db } = locked;
     const result: Appended = { added: 0 };
@@ -116,7 +118,7 @@ export function appendEvents(store: Store, sessionId: string, rows: EventRow[]):
         .values(added)
         .onConflict((conflict) => conflict.column("id").doNothing());
       result.added += Number((await insert.executeTakeFirst()).numInsertedOrUpdatedRows);
-      await addChores(locked, sessionId);
+      if (makesChores) await addChores(locked, sessionId);
       await noteEvents(
         locked,
         sessionId,

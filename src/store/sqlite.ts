@@ -51,6 +51,8 @@ function openFile(path: string, { lockWaitMs }: OpenOptions): Database {
     `pragma synchronous = ${lockWaitMs ? "normal" : "full"}; pragma secure_delete = on;
      pragma journal_size_limit = ${WAL_MAX_BYTES}`,
   );
+  // A statement that changes many pages would keep their old contents in a file of its own.
+  if (lockWaitMs) sqlite.run("pragma temp_store = memory");
   return sqlite;
 }
 
