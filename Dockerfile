@@ -1,5 +1,5 @@
 # The team server. See docs/server.md.
-FROM node:22-bookworm-slim AS build
+FROM node:26-bookworm-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run compile

@@ -76,7 +76,7 @@ async function measure(executable: string, flags: string[]) {
     Promise.all(
       clients.map(async ({ project }) => {
         let count = 0;
-        for (let answer = { cursor: 0, head: 1, records: [] }; answer.cursor < answer.head; ) {
+        for (let answer = { cursor: 0, head: 1, records: [] }; answer.cursor < answer.head;) {
           answer = await push(project, [], answer.cursor);
           for (const { record } of answer.records as { record: { events: unknown[] } }[]) count += record.events.length;
         }

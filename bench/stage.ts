@@ -24,7 +24,8 @@ export function timed(command: string[], { cwd, input = "", exits = [0] }: RunOp
   const began = performance.now();
   const { exitCode, stdout, stderr } = Bun.spawnSync(command, options);
   const ms = performance.now() - began;
-  if (!exits.includes(exitCode)) throw new Error(`${command.join(" ")} exited with ${exitCode}: ${stderr}${stdout}`);
+  if (!exits.includes(exitCode ?? -1))
+    throw new Error(`${command.join(" ")} exited with ${exitCode}: ${stderr}${stdout}`);
   return { ms, stdout: stdout.toString() };
 }
 

@@ -1,11 +1,11 @@
 // Runs on Node, before there is an executable: finds the Bun that npm installed and compiles with it.
+// This folder is JavaScript because Node runs no TypeScript from inside node_modules.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const packageRoot = dirname(dirname(fileURLToPath(import.meta.url)));
+export const packageRoot = dirname(import.meta.dirname);
 export const executableName = process.platform === "win32" ? "ai-memory.exe" : "ai-memory";
 
 /** Bun's install script moves the binary into the `bun` package. Without scripts it stays in a platform package. */

@@ -324,7 +324,7 @@ test.skipIf(!hasPostgres)(
 
     const pulled: string[] = [];
     for (const project of projects) {
-      for (let answer = { cursor: 0, head: 1, records: [] }; answer.cursor < answer.head; ) {
+      for (let answer = { cursor: 0, head: 1, records: [] }; answer.cursor < answer.head;) {
         answer = await replicas[1].push(project, [], answer.cursor);
         for (const { record } of answer.records as { record: { events?: { id: string }[] } }[]) {
           pulled.push(...(record.events ?? []).map(({ id }) => id));

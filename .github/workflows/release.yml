@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - run: npm run release
       - run: gh release create "$GITHUB_REF_NAME" dist/release/* --draft --generate-notes
         env:

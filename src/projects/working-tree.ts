@@ -17,7 +17,7 @@ export interface Commit {
 }
 
 /** A checkout of another commit. */
-export interface Switch {
+interface Switch {
   from: string;
   at: number;
 }

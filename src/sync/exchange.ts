@@ -50,7 +50,7 @@ async function takeIn({ host, store }: Machine, projectId: string, pulled: unkno
 export async function exchange(machine: Machine, link: Link, projectId: string, traffic: Traffic): Promise<void> {
   const { host, store } = machine;
   const { db } = store;
-  for (let sentUpTo = 0, isDone = false; !isDone; ) {
+  for (let sentUpTo = 0, isDone = false; !isDone;) {
     const feed = await feedOf(store, projectId);
     if (!feed?.remote_id) return;
     // A purged project only has its deletions left to send.

@@ -1,24 +1,19 @@
 // Every npm script starts here, on Node, so that each works on a fresh clone.
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncOptions, spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { compile, executableName, findBun, isCurrent, packageRoot } from "../bin/build.js";
 
 const executable = join(packageRoot, "dist", executableName);
 
-/**
- * @param {string} command
- * @param {string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
- */
-function run(command, args, options) {
+function run(command: string, args: string[], options?: SpawnSyncOptions): void {
   const { status, error } = spawnSync(command, args, { cwd: packageRoot, stdio: "inherit", ...options });
   if (error) throw error;
   if (status !== 0) process.exit(status ?? 1);
 }
 
-/** @param {string} folder holds a package-lock.json */
-function install(folder) {
+/** `folder` holds a package-lock.json. */
+function install(folder: string): void {
   const cwd = join(packageRoot, folder);
   const receipt = join(cwd, "node_modules", ".package-lock.json");
   if (existsSync(receipt) && statSync(receipt).mtimeMs >= statSync(join(cwd, "package-lock.json")).mtimeMs) return;
@@ -26,15 +21,13 @@ function install(folder) {
   run(npm, [], { cwd, shell: true, stdio: ["ignore", 2, 2] });
 }
 
-function build() {
+function build(): void {
   if (!isCurrent(executable)) compile(executable);
 }
 
-/** @type {(tool: string, args: string[]) => void} */
-const runTool = (tool, args) => run(process.execPath, [join("node_modules", tool), ...args]);
+const runTool = (tool: string, args: string[]): void => run(process.execPath, [join("node_modules", tool), ...args]);
 
-/** @type {Record<string, (args: string[]) => void>} */
-const tasks = {
+const tasks: Record<string, (args: string[]) => void> = {
   compile: (args) => compile(executable, args),
   start(args) {
     build();
