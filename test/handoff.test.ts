@@ -22,6 +22,7 @@ function age(world: World, ms: number) {
   world.ok(["fold"]);
   world.sql("update events set at = at - ?", ms);
   world.sql("update claims set at = at - ?", ms);
+  world.sql("delete from outlines");
   world.sql(
     "update sessions set started_at = started_at - ?1, worked_at = max(0, worked_at - ?1), prompted_at = max(0, prompted_at - ?1)",
     ms,
