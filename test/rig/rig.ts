@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { agentNamed } from "../../src/agents/table.ts";
-import { isIsolated } from "./isolation.ts";
+import { isIsolated, NODE } from "./isolation.ts";
 import { Model, type Step } from "./model.ts";
 import { executableOf, RECIPES, type RealAgent } from "./recipes.ts";
 import { Terminal } from "./terminal.ts";
@@ -33,7 +33,7 @@ export class Rig {
     if (!isIsolated()) throw new Error("Real agents run only inside `isolatedTest`.");
     for (const folder of [this.home, this.project, this.#env.TMPDIR, join(this.root, "bin")]) mkdirSync(folder);
     // Some agents are scripts. Node's own folder stays off PATH, since it may hold the user's agents.
-    symlinkSync(Bun.which("node") ?? "", join(this.root, "bin/node"));
+    symlinkSync(NODE, join(this.root, "bin/node"));
     this.command(["git", "init", "-q", "-b", "main"]);
   }
 
