@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { shellResult } from "../src/agents/gemini-cli/shapes.ts";
 import { agentNamed } from "../src/agents/table.ts";
 import { DOCUMENTED } from "./support/documented.ts";
 import { recording, sendCalls, writeTranscripts } from "./support/recordings.ts";
@@ -220,4 +221,12 @@ describe("configuration", () => {
       { file: join(world.home, file), path: [key, "ai-memory"], value: server },
     ]);
   });
+});
+
+test.each([
+  ["Output", "Error", ""],
+  ["Output (stdout and stderr combined)", "Execution Error", "\n\nIf this command wrote a file, record it."],
+])("a Qwen Code result is read under the labels %s and %s", (output, error, advice) => {
+  const printed = `Directory: (root)\n${output}: FAIL logout\n${error}: (none)\nExit Code: 3\nSignal: (none)\nProcess Group PGID: 7`;
+  expect(shellResult(printed + advice, true)).toEqual({ output: "FAIL logout", failed: true, exit: 3 });
 });

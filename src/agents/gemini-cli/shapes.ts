@@ -11,16 +11,19 @@ export const promptEvents = (submitted: string): Event[] => [
   { kind: "prompt", text: submitted.split("--- Content from referenced files ---", 1)[0] ?? "" },
 ];
 
-const TRAILER_LINE = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)/;
+const TRAILER_LINE = /^(?:Execution )?(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)/;
 
 /** A command's output stands between labelled lines. Gemini leaves out an exit code of 0. */
 export function shellResult(printed: string, failed: boolean): ToolResult {
-  const start = /^Output: /m.exec(printed);
+  const start = /^Output(?: \([\w ]{1,40}\))?: /m.exec(printed);
   if (!start) return { output: printed, failed, exit: null };
   const lines = printed
     .slice(start.index + start[0].length)
     .trimEnd()
     .split("\n");
+  // Qwen goes on to give its model advice.
+  const last = lines.findLastIndex((line) => line.startsWith("Process Group PGID: "));
+  if (last >= 0) lines.length = last + 1;
   if (lines.at(-1) === "</untrusted_context>") lines.pop();
   const trailer = new Map<string, string>();
   for (;;) {
