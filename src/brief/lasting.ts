@@ -3,7 +3,7 @@ import { byteLength } from "../events/clip.ts";
 import { endsInQuestion, isQuestion, sentencesOf } from "./sentences.ts";
 import { topicOf } from "./terms.ts";
 import { readPrompt } from "./typed.ts";
-import { after, RIVALS, says, sourceOf } from "./words.ts";
+import { after, CUES, RIVALS, says } from "./words.ts";
 
 const NOTE_MAX_BYTES = 240;
 /** A longer prompt holds a document, and there is no telling who wrote which of its lines. */
@@ -18,7 +18,7 @@ const CITES =
 
 export const cites = (text: string): boolean => CITES.test(text);
 
-const PART_IS = new RegExp(`^(?:the |our )?(${sourceOf("part")})(?: here)? ?${sourceOf("copula")}[ 、]?(.{2,60})`, "i");
+const PART_IS = new RegExp(`^(?:the |our )?(${CUES.part.source})(?: here)? ?${CUES.copula.source}[ 、]?(.{2,60})`, "i");
 
 /** Names start with a capital, hold a digit or are set as code, unlike the "slow" of "auth is slow". */
 export function partNamed(clause: string): string | undefined {

@@ -4,7 +4,7 @@ import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.
 import { endsInQuestion, introduces, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
 import { type Statement, statementsOf, withoutEmphasis } from "./statements.ts";
 import { readPrompt } from "./typed.ts";
-import { hasNoWords, says, without } from "./words.ts";
+import { hasNoWords, says, saysOnly, without } from "./words.ts";
 
 const SHORT_REPLY_MAX_BYTES = 45;
 const NARRATION_MAX_BYTES = 300;
@@ -85,10 +85,10 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
     );
     return { thoughts, inReplyTo: question, choice, isSubstantive: false };
   }
-  const agrees = words !== "" && (says("assent", words) || Boolean(picked));
+  const agrees = words !== "" && (saysOnly("assent", words) || Boolean(picked));
   const isShort =
     words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
-  const opensWithAssent = says("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
+  const opensWithAssent = saysOnly("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
   const offered = proposalOf(statements);
   // Short words after a mere offer are as likely to be a new request.
   const proposal = agrees || opensWithAssent || (isShort && endsInQuestion(offered ?? "")) ? offered : undefined;

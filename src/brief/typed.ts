@@ -5,15 +5,14 @@ import { errorLineOf } from "./verdict.ts";
 /** Lines that a terminal, a log, a diff or a program produces, and a person does not. */
 const MACHINE_LINE = new RegExp(
   [
-    /^(?:\s{4,}|\t)(?![-*•] |\d+\. )/,
-    /^\s*(?:[❯➜$%>│┃⎿⏺●✓✔✗╭╰┌└├]|\/\/|\/\*|@@|[+-]{3} |={3}|[+-] ?\d+ )/,
-    /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn|WARN))/,
-    /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/,
-    /^\s*[{[]{1,2}"|^.{0,20}\d\d:\d\d:\d\d|(?:\b[\w.]{1,30}=\S{1,80} ){2}\w{1,30}=|[\u2800-\u28ff\ue000-\uf8ff]/,
-    /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
+    /^(?:\s{4,}|\t)(?![-*•] |\d+\. )/.source,
+    /^\s*(?:[❯➜$%>│┃⎿⏺●✓✔✗╭╰┌└├]|\/\/|\/\*|@@|[+-]{3} |={3}|[+-] ?\d+ )/.source,
+    /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn|WARN))/
+      .source,
+    /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/.source,
+    /^\s*[{[]{1,2}"|^.{0,20}\d\d:\d\d:\d\d|(?:\b[\w.]{1,30}=\S{1,80} ){2}\w{1,30}=|[\u2800-\u28ff\ue000-\uf8ff]/.source,
+    /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/.source,
+  ].join("|"),
 );
 
 /** A screenshot or a file that was dropped on the prompt. */

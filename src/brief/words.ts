@@ -4,238 +4,235 @@
  *
  * Each entry is a list of alternatives in regular-expression syntax. English ones match whole words.
  */
-interface Cue {
-  en?: string;
-  ja?: string;
-  zh?: string;
-  /** The cue counts only at the start of a text, or only as the whole of it. */
-  at?: "start" | "whole";
+interface Words {
+  en: string;
+  ja: string;
+  zh: string;
 }
 
-const CUES = {
+// Bun compiles a pattern to machine code only if it can work out its text at build time, so these two stay plain.
+const anywhere = ({ en, ja, zh }: Words): RegExp => new RegExp(`(?:\\b(?:${en})(?![\\w'])|${ja}|${zh})`, "gi");
+const opening = ({ en, ja, zh }: Words): RegExp => new RegExp(`^(?:\\b(?:${en})(?![\\w'])|${ja}|${zh})`, "gi");
+
+export const CUES = {
   /** A prompt that agrees, and adds nothing. */
-  assent: {
-    at: "whole",
+  assent: anywhere({
     en: "y|yes|yeah|yep|yup|ok|okay|sure|please|pls|go|ahead|do|it|that|so|all|sounds|looks|good|great|lgtm|agreed|thanks|thank you|apply|let's|fine|now|and|alright",
     ja: "はい|うん|ええ|了解|それで|そうして|どうぞ|お願い(?:します)?|やって|して|ください|いいよ|良いです|いいです|大丈夫|です|ありがとう(?:ございます)?",
     zh: "好|的|啊|吧|是|对|對|可以|行|嗯|请|請|同意|没问题|沒問題|就这样|就這樣|谢谢|謝謝",
-  },
+  }),
   /** Asks for the work to go on. */
-  proceed: {
+  proceed: anywhere({
     en: "cont[inue]{3,6}|what were (?:we|you) doing|carry on|keep going|go on|proceed|resume|pick (?:it |this )?up|take over|finish (?:it|up|this|that)|try again|retry|where (?:were we|we left|you left|it left)|left off|what(?:'s| is) (?:next|left)|hand-?off|continuar|continúa|weiter|продолжай",
     ja: "続き|続け|つづき|つづけ|再開|引き継|進めて",
     zh: "继续|繼續|接着|接著|계속",
-  },
+  }),
   /** What may stand beside `proceed` without naming a task. */
-  padding: {
+  padding: anywhere({
     en: "the|a|with|from|where|off|left|you|we|i|work|task|working|on|previous|last|session|agent|claude|code|codex|please|pls|ok|okay|yes|now|and|it|this|that|let's|can|could|just|stopped|was|were|doing|what|thanks|up|there|here|hit|its|it's|my|ran|out|of|reached|usage|rate|limit|quota|credits|tokens|so|got|gemini|crashed|died|killed|for|him|them",
     ja: "制限|上限|達し|止ま|落ち|前回|さっき|先ほど|作業|タスク|お願い|ください|下さい|[\\u3041-\\u3096]",
     zh: "额度|額度|用完|限额|限額|了|你|干|幹|请|請|吧|做|的|之前|刚才|剛才|上次|工作|任务|任務|帮我|幫我|해줘|해",
-  },
+  }),
   /** Points at the work in hand without naming any. */
-  atHand: {
+  atHand: anywhere({
     en: "fix|run|rerun|make|get|finish|commit|push|failing|broken|remaining|rest|tests?|build|errors?|failures?|pass|green|next|steps?|todos?|plan|changes|status|is|are|do|again|all|to|then",
     ja: "テスト|ビルド|エラー|失敗|直|修正|残|通|次|状況",
     zh: "测试|測試|错误|錯誤|失败|失敗|修复|修復|修|一下|剩下|下一步|把|完",
-  },
+  }),
   /** Opens a sentence without adding to it. */
-  filler: {
-    at: "start",
+  filler: opening({
     en: "(?:ok|okay|alright|perfect|great|excellent|good|done|fixed|nice|yes|right|correct|all (?:clean|good|done)|hm+|ah|oh|well|got it|agreed|found it|i see|you(?:'re| are) (?:absolutely )?(?:right|correct)|good (?:catch|point|question|idea|instinct)(?: (?:on|about) [\\w ]{1,30})?)(?= ?[,.!:—–-]|$)",
     ja: "(?:了解|承知|わかりました|なるほど|完璧)(?:です|しました)?(?=[。！、])",
     zh: "(?:好的|好|完美|没问题|沒問題|了解|太好了)(?=[。！，])",
-  },
+  }),
   /** The agent says what it is about to do. */
-  intent: {
+  intent: anywhere({
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
     ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|み|見|調べ|進め|始め|直し|書き|読み)ます(?:ね)?[。：:]?$|ましょう[。：:]?$|ていきます|^まず.*ます",
     zh: "^先?[让讓]|让我|讓我|我来|我來|先看|来看|來看|看看|接下来|接下來|现在来|現在來",
-  },
+  }),
   /** It is about to do so at once, which no last word of a turn says. */
-  nextMove: {
+  nextMove: anywhere({
     en: "^(?:(?:now|next|first|then),? )?let me(?! know)|^(?:now|next),? (?:i'll|i will|let's)|^i'll now",
     ja: "(?:(?:確認|修正|追加|更新|実行|実装|生成|変更|作成|調査)し|調べ|直し)ます(?:ね)?。?$",
     zh: "^(?:现在|現在|接下来|接下來)?(?:让我|讓我|我来|我來)",
-  },
+  }),
   /** What it is about to do is only to look. */
-  looking: {
+  looking: anywhere({
     en: "(?:let me|let's|i'll|i will|i'm|i am)(?: \\w+)? (?:check|read|inspect|look|run|rerun|verify|see|search|confirm|review|us)(?:n?ing|e)?",
     ja: "(?:確認|調査)しま|調べま|見てみ",
     zh: "看看|看一下|确认一下|確認一下|检查一下|檢查一下",
-  },
+  }),
   /** The agent offers more, or asks leave. */
-  offer: {
+  offer: anywhere({
     en: "if you(?:'d)? (?:want|like|prefer)|want me to|would you like|shall i|should i|let me know|say the word|i can (?:also|now|next)",
     ja: "ましょうか|ますか|良いですか|よろしい|教えてください|必要であれば",
     zh: "要不要|需要我|要我|如果你?(?:需要|想)",
-  },
+  }),
   /** The user sets a bound, or corrects. */
-  constraint: {
+  constraint: anywhere({
     en: "^no|(?<!\\bi )(?:don't|dont|do not)|never|always|must|should(?:n't)?|instead|rather|without|stays?|keep|avoid|make sure|prefer|remember|stop|only (?:use|want|need|support)|(?:i|we) (?:only |don't |do not |would )?want|, not|no need|, no",
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止|应该|應該|保持|而不是|改用",
-  },
+  }),
   /** A bound that is meant to hold beyond the change at hand. */
-  firm: {
+  firm: anywhere({
     en: "^no(?!,)|(?<!\\bi )(?:don't|dont|do not)|never|always|must|only|should not|shouldn't|stays?|avoid|prefer",
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|不要",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止",
-  },
+  }),
   /** Tells what the user sees, which sets no bound whatever words it has. */
-  observation: {
-    at: "start",
+  observation: opening({
     en: "i(?:'ve| have|'m| am)? (?:still )?(?:got|get|getting|see|seeing)|i (?:don't )?think (?:the|this|that|it)|there(?:'s| is| are) (?:still|no)",
-  },
+    ja: "まだ.{0,40}(?:出ます|出る|残って)",
+    zh: "(?:我)?(?:还是|還是|仍然)(?:看到|出现|出現)",
+  }),
   /** A prompt that turns down what the agent has just said or done. */
-  objection: {
-    at: "start",
+  objection: opening({
     en: "no(?=[,.!]|$)|nope|wait|stop|actually|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
     ja: "いや|いいえ|違|ちが|待って|やっぱり",
     zh: "不[，,。]|别|別|不用|不对|不對|不是|不要|等等|还是|還是",
-  },
+  }),
   /** A question that asks for work. */
-  request: {
+  request: anywhere({
     en: "(?:can|could|would|will) (?:you|we)|please|how about",
     ja: "ください|もらえ|くれ|ほしい|欲しい",
     zh: "帮|幫|请|請|能不能|可以",
-  },
-  decision: {
+  }),
+  decision: anywhere({
     en: "decided|(?:i|we) chose|opted|went with|going with|settled on|(?<!(?:once|when|after|if) )(?:i|we) (?:kept(?! \\w+ing)|left|switched)|we(?:'ll| will) (?:use|keep|go with)|deliberately|intentionally|on purpose|^decision",
     ja: "ことにし|にしました|を採用|方針[はで]|に決定|に決め",
     zh: "决定|決定(?=[\\u4e00-\\u9fff])|采用|採用|选择了|選擇了",
-  },
-  justification: {
+  }),
+  justification: anywhere({
     en: "because|since|so that|(?:that|this|which) (?:keeps|avoids|prevents)",
     ja: "ため|ので",
     zh: "因为|因為|这样|這樣",
-  },
-  contrast: { en: "instead of|rather than", ja: "ではなく|代わりに", zh: "而不是|而非" },
+  }),
+  contrast: anywhere({ en: "instead of|rather than", ja: "ではなく|代わりに", zh: "而不是|而非" }),
   /** Speaks of what might be, not of what is. */
-  hypothetical: {
+  hypothetical: anywhere({
     en: "would(?!n't)|could(?!n't| not)|might|consider|i'd|^if|maybe|perhaps|seems|likely|probably|should (?:be|now|get|make|work)",
     ja: "かもしれ|ようです|はず|としたら",
     zh: "也许|也許|或许|或許|假如|如果",
-  },
+  }),
   /** Foretells how something will turn out. */
-  guess: {
+  guess: anywhere({
     en: "^if (?:it|this|that)|if any|likely|probably|should (?:now|fix|make|work|resolve)",
     ja: "はずです|かもしれません",
     zh: "应该就|應該就|应该可以|應該可以",
-  },
+  }),
   /** Names what lies behind a problem. */
-  cause: {
+  cause: anywhere({
     en: "root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|regression|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why",
     ja: "原因|理由|問題は|せいで|判明",
     zh: "由于|由於|原因|所以|导致|導致|问题是|問題是|问题在|問題在|发现|發現",
-  },
+  }),
   /** Changes were taken back. */
-  undone: {
+  undone: anywhere({
     en: "reverted|rolled back|backed out|undid",
     ja: "元に戻|戻しました",
     zh: "还原|還原|回滚|回滾",
-  },
+  }),
   /** An approach came to nothing. */
-  inVain: {
+  inVain: anywhere({
     en: "did(?:n't| not) (?:work|help|fix)|tried .{1,200} but|no effect|ruled out|gave up|(?:i|we) abandoned",
     ja: "うまくいかな|効果がな|断念|諦め",
     zh: "行不通|没有用|沒有用|放弃|放棄",
-  },
+  }),
   /** The agent could not do something. */
-  unable: {
+  unable: anywhere({
     en: "(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|blocked by",
     ja: "できませんでした",
     zh: "无法|無法",
-  },
+  }),
   /** A fault that was there before, or that comes and goes. */
-  hazard: {
+  hazard: anywhere({
     en: "limitation|flaky|intermittent(?:ly)?|pre-?existing",
     ja: "既[存知]の(?:\\w+の)?制[限約]|制[限約]があ|既存の.{0,20}(?:問題|バグ|動作)",
     zh: "(?:已知|既有)限制",
-  },
+  }),
   /** The agent goes back on something. */
-  reversal: {
+  reversal: anywhere({
     en: "replaced|switched|no longer|turned out|dropped|removed|moved away",
     ja: "置き換え|切り替え|やめ|に変更|削除し",
     zh: "换成|換成|改成|改为|改為|改用|替换|替換|移除",
-  },
+  }),
   /** Speaks of choices by their letters, or lays them out. */
-  options: {
+  options: anywhere({
     en: "options?(?=:| [a-d1-4]\\b)|(?:alternatives?|pros|cons)(?=:)|recommend(?:ation)?(?=:? [a-d](?:[,.]|$))",
     ja: "選択肢|案[A-D]|[A-D]案",
     zh: "方案 ?[A-D]|替代候[选選]",
-  },
+  }),
   /** Work that is still to do. */
-  open: {
+  open: anywhere({
     en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|^pending|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
     ja: "まだ|未(?:対応|実装|完了|確認|解決)|残り|残って|次[はにの]|あとで|後で|今後|必要があり",
     zh: "还没|還沒|尚未|还需|還需|还要|還要|剩下|下一步|待办|待辦|之后再|之後再|后续|後續",
-  },
+  }),
   /** The very next piece of work, which whatever was done next has overtaken. */
-  upNext: { en: "next", ja: "次[はにの]", zh: "下一步|接下来|接下來" },
+  upNext: anywhere({ en: "next", ja: "次[はにの]", zh: "下一步|接下来|接下來" }),
   /** A claim that checks pass, which only the record can make. */
-  passClaim: {
+  passClaim: anywhere({
     en: "pass(?:es|ed|ing)?(?= ?[.,;:!)]|$| (?:now|again|with|after|on|in|end|clean|success|locally|and|too))|green|(?:suite|tests|build|lint|checks) (?:is|are) (?:now )?(?:clean|fine|ok)|everything works|succeed(?:s|ed)|no longer fails?|no (?:more )?failing tests|exit(?:s|ed) with 0|(?:compiles|builds) (?:clean|fine|success|without)\\w*|(?:build|compilation) (?:succeed|is clean|success)\\w*",
     ja: "(?:テスト|ビルド|[Ll]int|チェック).{0,20}(?:パス|通り|通っ|通過|成功)|問題なし",
     zh: "通过|通過|全过|全過",
-  },
-  admission: {
+  }),
+  admission: anywhere({
     en: "(?<!\\b(?:no|0|zero|previously|longer|more) )fail(?:s|ed|ing|ures?)?|except|(?:not|\\w+n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
     ja: "失敗|通りません|通らな|以外",
     zh: "失败|失敗|未通|没通|沒通|除了",
-  },
+  }),
   /** A claim about what is committed or pushed, which goes stale within a turn or two. */
-  gitClaim: {
+  gitClaim: anywhere({
     en: "(?:un)?committed|pushed|(?:un)?staged|work(?:ing )?tree|amended|new commit",
     ja: "コミット(?:完了|しました|済|する)|プッシュ|ワーキングツリー",
     zh: "已提交|已推送|未提交",
-  },
-  treeClaim: {
+  }),
+  treeClaim: anywhere({
     en: "(?:work(?:ing)? ?tree|working directory) (?:is|was) (?:now |still )?(?:clean|dirty)|nothing to commit",
     ja: "ワーキングツリー",
     zh: "工作[区區].{0,4}(?:干净|乾淨)",
-  },
+  }),
   /** Leans on the sentence before it. */
-  anaphor: {
-    at: "start",
+  anaphor: opening({
     en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or|if (?:yes|no|so|not)|either way",
     ja: "これ|それ|この|その|そのため|なので|しかし|ただし|つまり",
     zh: "这|這|那|它|所以|但|因此|不过|不過|也就是",
-  },
+  }),
   /** Points back from the middle of a sentence. */
-  backReference: {
+  backReference: anywhere({
     en: "(?:this|that) (?:problem|issue|error|bug|failure|approach)|the (?:latter|former)",
     ja: "[こそ]の(?:問題|エラー|件|方法)",
     zh: "[这這那][个個](?:问题|問題|错误|錯誤|方法)",
-  },
+  }),
   /** Takes back some of the sentence before it. */
-  qualification: {
-    at: "start",
+  qualification: opening({
     en: "but|however|that said|except",
     ja: "しかし|ただし|ただ、|ですが",
     zh: "但|不过|不過|然而",
-  },
+  }),
   /** A question that lacks its mark. */
-  asking: {
+  asking: anywhere({
     en: "^(?:what|why|how|where|who|which|is|are|does|do (?:we|you|i)|did|should (?:we|i)|any idea)|^when (?:is|do|did|does|was)",
     ja: "(?:です|ます|でしょう|の)か[。]?$|かな[。]?$|教えて",
     zh: "[吗嗎呢][。]?$|为什么|為什麼|怎么|怎麼|是不是",
-  },
-  negation: {
+  }),
+  negation: anywhere({
     en: "not|never|no|\\w+n't|dont|cannot|avoid|without|stopped|dropped",
     ja: "ない|ません|禁止|不可|やめ|非対応",
     zh: "不|没|沒|别|別|禁止",
-  },
+  }),
 
   // Standing notes.
   /** Introduces a remark in passing. */
-  aside: {
-    at: "start",
+  aside: opening({
     en: "by the way|btw|fyi|note(?: that)?|also|and|but|oh|ok|okay|actually|please|remember(?: that)?|keep in mind(?: that)?|just so you know|heads up|important|one more thing|correction|update|for the record|reminder|because|since|no(?=,)",
     ja: "ちなみに|なお|あと|それと|ただし|注意|前提として|ところで|そういえば|念のため|補足|訂正",
     zh: "顺便说一下|順便說一下|顺便|順便|另外|对了|對了|注意|还有|還有|记住|記住",
-  },
+  }),
   /** Speaks of the project as a whole, or of every time. */
-  lasting: {
+  lasting: anywhere({
     en:
       "^(?:this|our|the) (?:whole |entire )?(?:project|repo|repository|codebase|monorepo|team|company) (?:only |always |never |now |no longer )?(?:does(?:n't| not)|do(?:n't| not)|uses?|runs?|requires?|targets?|supports?|follows?|must|can(?:'t|not)|won't|is (?:deployed|built|written|pinned|hosted|licensed|an?)|deploys?)" +
       "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)|^we(?:'ve| have)? (?:switched|moved|migrated) (?:from \\S+ )?to|^we (?:have to|need to|must) support|^we(?:'re| are) (?:stuck )?on \\w+ ?v?\\d+" +
@@ -244,28 +241,28 @@ const CUES = {
       "|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^our (?:convention|policy|rule) is",
     ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$|(?:main|master).{0,10}直接.{1,20}ないで",
     zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)(?:的是)? ?[A-Za-z]|^(?:以后|以後|今后|今後).{0,12}(?:都|请|請|不要|别|別|统一|統一|记得|記得|必须|必須)|^所有.{1,10}(?:必须|必須|都要)|一律|永远不要|永遠不要",
-  },
+  }),
   /** Asks in so many words for what follows to be kept. */
-  keep: { at: "start", en: "(?:please )?(?:remember|keep in mind) that", ja: "覚えておいて", zh: "请?记住|請?記住" },
+  keep: opening({ en: "(?:please )?(?:remember|keep in mind) that", ja: "覚えておいて", zh: "请?记住|請?記住" }),
   /** A part that any project has one of, so that "<part> is <name>" is a lasting fact and replaces an earlier one. */
-  part: {
+  part: anywhere({
     en: "auth|authentication|database|db|orm|ci|package manager|test runner|test framework|framework|linter|formatter|bundler|runtime|hosting|deploys?|deployment|backend|frontend|cache|queue|storage|payments|infra|infrastructure|(?:default|main|base) branch|production|staging",
     ja: "認証(?:基盤)?|データベース|パッケージマネージャー?|パッケージ管理|フレームワーク|デプロイ先?|本番(?:環境)?|インフラ|バックエンド|フロントエンド|決済|リンター",
     zh: "生产环境|生產環境|认证|認證|鉴权|数据库|資料庫|包管理器?|套件管理|框架|部署|后端|後端|前端",
-  },
+  }),
   /** Joins a part to its name. */
-  copula: {
+  copula: anywhere({
     en: "(?:is|are)(?: now| handled by| done with| on| via| in)?|uses?|runs? on|go(?:es)? through",
     ja: "に?は",
     zh: "改成|换成|換成|部署在|用的是|使用|采用|採用|改用|是|用",
-  },
+  }),
   /** Ties a statement to the moment, the thing at hand, or a doubt. */
-  fleeting: {
+  fleeting: anywhere({
     en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
     ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
     zh: "这次|這次|再说|再說|吧[。！]?$|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
-  },
-} satisfies Record<string, Cue>;
+  }),
+};
 
 export type CueName = keyof typeof CUES;
 
@@ -280,35 +277,16 @@ export const RIVALS = [
   "tabs spaces",
 ].map((group) => group.split(" "));
 
-/** A cue's alternatives as one group, for use in a larger pattern. */
-export function sourceOf(name: CueName): string {
-  const { en, ja, zh }: Cue = CUES[name];
-  return `(?:${[en && `\\b(?:${en})(?![\\w'])`, ja, zh].filter(Boolean).join("|")})`;
-}
-
-const patterns = new Map<CueName, RegExp>();
-
-function patternOf(name: CueName): RegExp {
-  let pattern = patterns.get(name);
-  if (!pattern) {
-    const { at }: Cue = CUES[name];
-    pattern = new RegExp(at === "start" ? `^${sourceOf(name)}` : sourceOf(name), "gi");
-    patterns.set(name, pattern);
-  }
-  return pattern;
-}
-
 const straightened = (text: string): string => text.replaceAll("’", "'");
 
 /** The text with the cue's words taken out. */
-export const without = (name: CueName, text: string): string => straightened(text).replace(patternOf(name), "");
+export const without = (name: CueName, text: string): string => straightened(text).replace(CUES[name], "");
 
 export const hasNoWords = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
 
-export function says(name: CueName, text: string): boolean {
-  const { at }: Cue = CUES[name];
-  return at === "whole" ? hasNoWords(without(name, text)) : straightened(text).search(patternOf(name)) >= 0;
-}
+export const says = (name: CueName, text: string): boolean => straightened(text).search(CUES[name]) >= 0;
+
+export const saysOnly = (name: CueName, text: string): boolean => hasNoWords(without(name, text));
 
 export const saysAny = (names: CueName[], text: string): boolean => names.some((name) => says(name, text));
 

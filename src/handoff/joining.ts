@@ -1,6 +1,6 @@
 // Receiving a brief is not continuing it. A session joins a thread by naming no new task, or by working on its files.
 import { onlyContinues } from "../brief/turns.ts";
-import { hasNoWords, says, without } from "../brief/words.ts";
+import { hasNoWords, saysOnly, without } from "../brief/words.ts";
 import { filesOf, sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
@@ -15,7 +15,7 @@ const TAKEOVER_MAX_CHARS = 80;
 /** "Continue", "yes", "Claude ran out, take over", "fix the failing test", or "continue, and also…". */
 function namesNoNewTask(prompt: string): boolean {
   const [opening = ""] = prompt.split(/[,.;:!\n、。，]| and | but |\[/);
-  if (onlyContinues(opening) || says("assent", prompt)) return true;
+  if (onlyContinues(opening) || saysOnly("assent", prompt)) return true;
   if (prompt.length > TAKEOVER_MAX_CHARS) return onlyContinues(prompt);
   const lastClause =
     prompt
