@@ -319,6 +319,19 @@ test("a request for a plan says when the work on that plan has begun", () => {
   expect(briefOf([...planned, edit("log.go")])).toContain("work on it has begun");
 });
 
+test("work that was scrapped leaves no decision, file or result", () => {
+  const brief = briefOf([
+    user("Add rate limiting."),
+    edit("bucket.go"),
+    ran("go test ./...", 1, FAILS),
+    agent("I decided on a token bucket of a hundred requests a minute."),
+    user("The gateway team will do it."),
+    ran("git reset --hard && git clean -fd", 0),
+    agent("Thrown away."),
+  ]);
+  expect(brief).not.toMatch(/token bucket|bucket.go|FAILED/);
+});
+
 describe("results", () => {
   const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
   const BROKEN = "src/a.ts(5,1): error TS1005: ';' expected.";
@@ -385,6 +398,23 @@ describe("results", () => {
     expect(state(ran("go test ./...", 1, `${FAILS}\n--- FAIL: TestCart (0.1s)`))).toContain(
       "TestCart; one error: refund_test",
     );
+  });
+
+  test.each([
+    [["git switch -c feat"], ["git commit -am wip", "git switch main"], ["git switch feat"]],
+    [[], ["git stash -u && git checkout main"], ["git checkout feat && git stash pop"]],
+    [[], ["git commit -am wip", "git switch main"], ["git switch -"]],
+    [[], ["git commit -am wip", "git switch main"], []],
+  ])("a pass on another branch ends no failure: %j, %j, %j", (before, away, back) => {
+    const git = (commands: string[]) => commands.map((command) => ran(command, 0));
+    const failed = [...git(before), edit("a.go"), ran("go test ./...", 1, FAILS)];
+    const elsewhere = [...git(away), ...(back.length > 0 ? [edit("b.go")] : []), ran("go test ./...", 0, PASSES)];
+    expect(state(...failed, ...elsewhere, ...git(back))).toMatch(/^(?!.*passed).*FAILED/s);
+  });
+
+  test("a new branch takes the work and its results with it", () => {
+    const failed = [edit("a.go"), ran("go test ./...", 1, FAILS), ran("git checkout -b fix", 0), edit("a.go")];
+    expect(state(...failed, ran("go test ./...", 0, PASSES))).toMatch(/^(?!.*FAILED).*passed/s);
   });
 
   test("a count from the end of the output is a lower bound", () => {

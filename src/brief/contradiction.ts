@@ -54,7 +54,7 @@ function switchesTool(later: Stance, earlier: Stance): boolean {
     if (had.length === 0 || picked.length === 0 || had.some((name) => picked.includes(name))) return false;
     const names = topicOf(RIVALS[group]?.join(" ") ?? "");
     const use = earlier.substance.difference(names);
-    return use.size <= 2 || overlap(use, later.substance) >= 0.5;
+    return use.size <= 2 || earlier.retired.size > 0 || overlap(use, later.substance) >= 0.5;
   });
 }
 

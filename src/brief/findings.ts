@@ -5,6 +5,7 @@ import { gitLines } from "./git-state.ts";
 import { layOut } from "./layout.ts";
 import { outlineOf } from "./outline.ts";
 import { type Run, runsOf, supersedes } from "./runs.ts";
+import { setAside } from "./set-aside.ts";
 import { statementsOf } from "./statements.ts";
 import { changedFiles, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
@@ -26,7 +27,10 @@ export function sessionSummary(events: readonly Recorded[]): string {
 /** What the user chose, and what the agent said it had settled on, oldest first. */
 export function decisionsOf(events: readonly Recorded[]): string[] {
   const turns = turnsOf(events);
-  return [...userLines(turns), ...agentLines(turns, { isFailing: false, hindsight: new Map() }, turns.length)]
+  return [
+    ...userLines(turns),
+    ...agentLines(turns, { isFailing: false, hindsight: new Map(), aside: setAside(events) }, turns.length),
+  ]
     .filter(({ section }) => section === "decided")
     .sort((a, b) => Number(a.group) - Number(b.group))
     .map(({ lead, text }) => (lead ? `${lead} ${text}` : text));

@@ -12,13 +12,11 @@ const TYPED_MAX_BYTES = 1500;
 
 const CLAUSE_BREAK = /[,;] (?:and |but )?| (?:and|but|because|since|[—–-]) |: | \(|[、，；（]/g;
 const QUOTED = /"[^"]{20,}"|“[^”]{20,}”|「[^「」]{12,}」/g;
-/** Introduces somebody else's words. */
-const CITES =
-  /\b(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment|tweet|error|output|log|question)\b.{0,60}:(?: |$)|(?:以下|下記|次の|如下|下面).{0,40}[:：。]$/i;
 
-export const cites = (text: string): boolean => CITES.test(text);
-
-const PART_IS = new RegExp(`^(?:the |our )?(${CUES.part.source})(?: here)? ?${CUES.copula.source}[ 、]?(.{2,60})`, "i");
+const PART_IS = new RegExp(
+  `^(?:the |our |我[们們]的|うちの)?(${CUES.part.source})(?: here)? ?${CUES.copula.source}[ 、]?(.{2,60})`,
+  "i",
+);
 
 /** Names start with a capital, hold a digit or are set as code, unlike the "slow" of "auth is slow". */
 export function partNamed(clause: string): string | undefined {
@@ -62,7 +60,7 @@ function remarksIn(sentence: string): string[] {
   return starts.map(({ index, 0: mark }, at) => {
     const remark = after("aside", sentence.slice(index + mark.length, starts[at + 1]?.index));
     const [kept = ""] = remark.split(
-      /,? (?:so|then) (?=\w)|, (?:and )?(?:please|now|can you) |(?:なので|ので|から)、|，(?:所以|请|請|帮我|幫我)/,
+      /,? (?:so|then) (?=\w)|, (?:and )?(?:please|now|can you) |(?:なので|ので|から)、|，(?:所以|请|請|帮我|幫我|把)/,
     );
     return (/[(（]/.test(mark) ? kept.replace(/[)）].*/, "") : kept).trim();
   });
@@ -89,7 +87,7 @@ export function lastingStatements(prompt: string): string[] {
   const { typed, own } = readPrompt(prompt);
   if (typed.length > TYPED_MAX_LINES || byteLength(typed.join("")) > TYPED_MAX_BYTES || prompt.startsWith("/"))
     return [];
-  const cited = own.findIndex((line) => cites(line) || /^#{1,6} /.test(line));
+  const cited = own.findIndex((line) => says("citation", line) || /^#{1,6} /.test(line));
   return own
     .slice(0, cited < 0 ? undefined : cited)
     .flatMap((line) => sentencesOf(line.replace(/^(?:[-*•・]|\d+[.)]) */, "")))

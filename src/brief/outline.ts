@@ -9,6 +9,7 @@ import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
 import { aftermathLines, checkLines, commandLines, futileLines } from "./run-lines.ts";
 import { runsOf } from "./runs.ts";
+import { setAside } from "./set-aside.ts";
 import { todoLines } from "./todos.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
@@ -34,17 +35,23 @@ function relativeTo(roots: RegExp, event: Recorded): Recorded {
 
 export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): Outline {
   const anyRoot = new RegExp(`(?:${roots.map(RegExp.escape).join("|")})(?:(/)(?=[\\w.])|(?![\\w/-]))`, "g");
-  const events =
+  const all =
     roots.length > 0 && roots.every((root) => root.length > 1)
       ? recorded.map((event) => relativeTo(anyRoot, event))
       : recorded;
-  const turns = turnsOf(events);
+  const aside = setAside(all);
+  const events = all.filter((event) => !aside.has(event));
+  const turns = turnsOf(all);
   const last = turns.at(-1);
   const runs = withoutReplaced(runsOf(events).slice(-RUNS_READ), last);
   const current = currentRuns(runs, events, turns);
   const failing = current.filter(({ result, checks }) => result === "failed" && checks.length > 0);
   const endsInFailure = failing.some(({ event }) => last?.events.includes(event));
-  const said = agentLines(turns, { isFailing: failing.length > 0, hindsight: hindsightOn(events, runs, current) });
+  const said = agentLines(turns, {
+    isFailing: failing.length > 0,
+    hindsight: hindsightOn(events, runs, current),
+    aside,
+  });
   const candidates = [
     ...userLines(turns, endsInFailure),
     ...checkLines(current, events, turns),
@@ -58,7 +65,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
   return {
     lines: rank(withContext(candidates, turns, goneFiles(events))),
     statements: candidates.length,
-    git: gitRecordOf(events),
+    git: gitRecordOf(all),
     ending: last?.ending ?? "done",
   };
 }

@@ -84,7 +84,7 @@ function wasTakenUp({ text, lead = "" }: Statement, { isAnswered, didWork, later
 export const placeEarlierReply: Place = (statement, at, setting) => {
   const { text, lead = "", label = "" } = statement;
   const { age, didWork, isOvertaken } = setting;
-  if (setting.isDiscarded || (setting.precedesPlan && !didWork)) return undefined;
+  if (setting.precedesPlan && !didWork) return undefined;
   if (isProposal(text) && !says("options", text) && isPutAside(text, setting)) return ["earlier", 0.8 + recency(age)];
   // The user has since answered its questions and chosen among its options.
   if (

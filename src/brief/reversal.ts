@@ -2,14 +2,13 @@
 import { ofKind } from "../events/event.ts";
 import { isQuestion } from "./sentences.ts";
 import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
-import { changedFiles, type Turn } from "./turns.ts";
+import type { Turn } from "./turns.ts";
 import { says, saysAny } from "./words.ts";
 
 /** Where a request corrects, it does so at its start. */
 const THOUGHTS_READ = 3;
 /** A statement that has this share of a doubt's terms is what the doubt is about. */
 const SAME_SUBJECT_SHARE = 0.5;
-const RESTORES = /\bgit (?:checkout (?:\S+ )?--(?:theirs)? |restore (?!--staged))/;
 
 /** Words that deny, correct or give up something. */
 export interface Doubt {
@@ -50,13 +49,4 @@ export function isReversed(text: string, doubts: Doubt[]): boolean {
     ({ text: said, denied, undoes }) =>
       (denied && overlap(denied, topic) >= SAME_SUBJECT_SHARE) || (undoes && code.some((name) => said.includes(name))),
   );
-}
-
-/** The commands of a turn by which git put files back. */
-export const restoresIn = ({ events }: Turn): string[] =>
-  ofKind(events, "command").flatMap(({ command, exit }) => (exit === 0 && RESTORES.test(command) ? command : []));
-
-export function isDiscarded({ events }: Turn, laterRestores: string[]): boolean {
-  const changed = laterRestores.length > 0 ? changedFiles(events) : [];
-  return changed.length > 0 && changed.every((path) => laterRestores.some((command) => command.includes(path)));
 }

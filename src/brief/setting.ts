@@ -1,7 +1,7 @@
 // What came before and after each of the agent's messages, which decides how much of it still holds.
 import type { Recorded } from "../events/event.ts";
 import type { Hindsight } from "./hindsight.ts";
-import { type Doubt, doubtsIn, isDiscarded, restoresIn } from "./reversal.ts";
+import { type Doubt, doubtsIn } from "./reversal.ts";
 import { isOpen } from "./statements.ts";
 import { topicOf } from "./terms.ts";
 import { changedFiles, commits, type Turn } from "./turns.ts";
@@ -10,10 +10,11 @@ import { says } from "./words.ts";
 /** A request or a reply names its subject within this many statements. */
 const OPENING_STATEMENTS = 5;
 
-/** What the record says about the checks. */
+/** What the record says about the checks, and what git set aside. */
 export interface Results {
   isFailing: boolean;
   hindsight: Map<Recorded, Hindsight>;
+  aside: Set<Recorded>;
 }
 
 /** Where a message stands in the thread. */
@@ -55,7 +56,10 @@ export interface Setting {
 }
 
 /** Gives the settings of one turn's events, in their order. */
-export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (turn: Turn, index: number) => Setting[] {
+export function settingsIn(
+  turns: Turn[],
+  { isFailing, hindsight, aside }: Results,
+): (turn: Turn, index: number) => Setting[] {
   const worked = turns.map((turn) => changedFiles(turn.events).length > 0);
   const lastPlan = turns.findLastIndex(({ events }) => events.some(({ kind }) => kind === "plan"));
   const lastListing = turns.findLastIndex(
@@ -66,7 +70,6 @@ export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (t
     const sides = [request?.thoughts ?? [], statements.map(({ text }) => text)];
     return topicOf(sides.flatMap((said) => said.slice(0, OPENING_STATEMENTS)).join(" "));
   });
-  const restores = turns.map(restoresIn);
   const doubts = turns.map(doubtsIn);
   const objects = turns.map(({ request }) => says("objection", request?.thoughts[0] ?? ""));
 
@@ -80,7 +83,7 @@ export function settingsIn(turns: Turn[], { isFailing, hindsight }: Results): (t
       isOvertaken: turn.isOvertaken === true,
       isDisputed: turn.sequel === "correction" || objects.slice(index + 1, index + 3).includes(true),
       isRelisted: index < lastListing,
-      isDiscarded: isDiscarded(turn, restores.slice(index + 1).flat()),
+      isDiscarded: worked[index] === true && turn.events.every((event) => event.kind !== "edit" || aside.has(event)),
       precedesPlan: index < lastPlan,
       laterRequests: requests.slice(index + 1),
       laterTerms: exchanges.slice(index + 1),

@@ -108,17 +108,21 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
 function announcesWork(reply: string, { events }: Turn): boolean {
   const isMidWork =
     byteLength(reply) <= NARRATION_MAX_BYTES && events.some(({ kind }) => kind === "command" || kind === "tool");
-  return introduces(reply) || (isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? ""));
+  return isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? "");
 }
 
-function close(turn: Turn): void {
+function close(turn: Turn, isLast: boolean): void {
   const told = turn.events.filter((event) => (isWork(event) && event.kind !== "report") || event.kind === "stop");
   const final = told.at(-1);
   const isDone = final?.kind === "stop" && final.reason === "done";
   // A command can be logged after the reply that ended its turn.
   const last = isDone ? told.findLast(({ kind }) => kind !== "stop" && kind !== "command") : final;
   turn.closing =
-    last?.kind === "reply" && !last.interim && (isDone || !announcesWork(last.text, turn)) ? last : undefined;
+    last?.kind === "reply" &&
+    !last.interim &&
+    (isDone || !(introduces(last.text) || (isLast && announcesWork(last.text, turn))))
+      ? last
+      : undefined;
   turn.ending = final?.kind === "stop" ? final.reason : turn.closing || final?.kind === "handover" ? "done" : "open";
   turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
   // What followed an "ok" shows that it was a go-ahead.
@@ -137,8 +141,8 @@ function sequelOf({ ending, events }: Turn, { request, events: next }: Turn): Tu
 export function turnsOf(events: readonly Recorded[]): Turn[] {
   const turns: Turn[] = [];
   let turn: Turn = { age: 0, events: [], statements: [], ending: "open" };
-  const finish = (): void => {
-    close(turn);
+  const finish = (isLast: boolean): void => {
+    close(turn, isLast);
     if (turn.request || turn.events.some((event) => isWork(event) || event.kind === "compaction")) turns.push(turn);
   };
   for (const event of events) {
@@ -146,7 +150,7 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     // "Continue" asks for nothing new, so the turn before it goes on.
     else if (onlyContinues(event.text) && turn.request) turn.events.push(event);
     else {
-      finish();
+      finish(false);
       turn = {
         age: 0,
         promptId: event.id,
@@ -157,7 +161,7 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
       };
     }
   }
-  finish();
+  finish(true);
   // An "ok" that nothing followed leaves the turn before it as the last.
   if (turns.length > 1 && turn.request?.isIdle && !turn.events.some(isWork)) turns.pop();
   for (let at = turns.length - 2; at >= 0; at--) {

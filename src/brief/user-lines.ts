@@ -3,7 +3,7 @@ import { byteLength, clip } from "../events/clip.ts";
 import { ofKind } from "../events/event.ts";
 import { contradicts, stanceOf } from "./contradiction.ts";
 import { contextOf, filesOpened, goalLines, joined, openingOf, quoted, THOUGHT_MAX_BYTES } from "./goal-lines.ts";
-import { cites, lastingStatements } from "./lasting.ts";
+import { lastingStatements } from "./lasting.ts";
 import { type Candidate, groupAt } from "./line.ts";
 import { introduces, isQuestion } from "./sentences.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
@@ -69,6 +69,7 @@ function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boo
   // A correction that was carried out is history. Only a firm bound outlasts its turn.
   const isHistory = (thought: string): boolean =>
     ((isCarriedOut(turn) || turn.age > 2) && !says("firm", thought)) ||
+    (turn.age > 0 && says("forNow", thought)) ||
     (turn.age > 1 && /^no,/i.test(thought) && !says("negation", thought.slice(3)));
   const bounds = said.filter((thought) => setsBound(thought) && !isHistory(thought));
   // In a request that has been answered, a passing "don't" bounded that request alone.
@@ -105,7 +106,10 @@ function spokenLines(
   const bytes = byteLength(said.join(""));
   const isDocument = bytes > TYPED_MAX_BYTES;
   const isDealtWith = isCarriedOut(turn) || (isOvertaken && age > DOCUMENT_MAX_AGE);
-  const isSaid = !isDocument && !said.some(cites) && ((from > 0 && age < 1) || stillBinds(said, turn, isRule));
+  const isSaid =
+    !isDocument &&
+    !said.some((thought) => says("citation", thought)) &&
+    ((from > 0 && age < 1) || stillBinds(said, turn, isRule));
   const units = bytes <= WHOLE_PROMPT_MAX_BYTES && said.length > 0 ? [said] : said.map((thought) => [thought]);
   if (units.length === 0 && request.gist && from === 0) units.push([]);
   return units.flatMap((unit, at) => {

@@ -71,16 +71,18 @@ export const CUES = {
   }),
   /** The user sets a bound, or corrects. */
   constraint: anywhere({
-    en: "^no|(?<!\\bi )(?:don't|dont|do not)|never|always|must|should(?:n't)?|instead|rather|without|stays?|keep|avoid|make sure|prefer|remember|stop|only (?:use|want|need|support)|(?:i|we) (?:only |don't |do not |would )?want|, not|no need|, no",
+    en: "^no|(?<!\\bi )(?:don't|dont|do not)|we can(?:'t|not)|never|always|must|should(?:n't)?|instead|rather|without|stays?|keep|avoid|make sure|prefer|remember|stop|only (?:use|want|need|support)|(?:i|we) (?:only |don't |do not |would )?want|, not|no need|, no",
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|ではなく|じゃなく|べき|不要|そのまま|ように",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止|应该|應該|保持|而不是|改用",
   }),
   /** A bound that is meant to hold beyond the change at hand. */
   firm: anywhere({
-    en: "^no(?!,)|(?<!\\bi )(?:don't|dont|do not)|never|always|must|only|should not|shouldn't|stays?|avoid|prefer",
+    en: "^no(?!,)|(?<!\\bi )(?:don't|dont|do not)|we can(?:'t|not)|never|always|must|only|should not|shouldn't|stays?|avoid|prefer",
     ja: "ないで|しない|使わない|動かない|禁止|必ず|必須|だけ|のみ|不要",
     zh: "不要|不用|不需要|不能|不可|别|別|必须|必須|只|一定|禁止",
   }),
+  /** Limits a bound to the moment. */
+  forNow: anywhere({ en: "yet|for now", ja: "まだ|今は|一旦|いったん", zh: "暂时|暫時|先不|先别|先別" }),
   /** Tells what the user sees, which sets no bound whatever words it has. */
   observation: opening({
     en: "i(?:'ve| have|'m| am)? (?:still )?(?:got|get|getting|see|seeing)|i (?:don't )?think (?:the|this|that|it)|there(?:'s| is| are) (?:still|no)",
@@ -89,7 +91,7 @@ export const CUES = {
   }),
   /** A prompt that turns down what the agent has just said or done. */
   objection: opening({
-    en: "no(?=[,.!]|$)|nope|wait|stop|actually|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
+    en: "no(?=[,.!]|$)|nope|wait|stop|actually|scrap|start over|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
     ja: "いや|いいえ|違|ちが|待って|やっぱり",
     zh: "不[，,。]|别|別|不用|不对|不對|不是|不要|等等|还是|還是",
   }),
@@ -238,16 +240,22 @@ export const CUES = {
       "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)|^we(?:'ve| have)? (?:switched|moved|migrated) (?:from \\S+ )?to|^we (?:have to|need to|must) support|^we(?:'re| are) (?:stuck )?on \\w+ ?v?\\d+" +
       "|^all \\w+(?: \\w+)? (?:(?:are|is) (?:stored|kept|written)|must)|^(?:the )?\\w+(?: \\w+)? (?:is|are) (?:always|never) (?:stored|kept|written|committed|edited|logged)|^i (?:always )?prefer \\w+ \\w+s" +
       "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!the\\b|an?\\b|mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
-      "|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^our (?:convention|policy|rule) is",
+      "|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^in this (?:project|repo|codebase),? (?:\\w+ ){1,3}(?:is|are) (?:always|never)|^all \\w+ in the \\w+ (?:are|must)|^our \\w+ (?:has to|must) (?:stay|remain)|^our (?:convention|policy|rule) is",
     ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$|(?:main|master).{0,10}直接.{1,20}ないで",
     zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)(?:的是)? ?[A-Za-z]|^(?:以后|以後|今后|今後).{0,12}(?:都|请|請|不要|别|別|统一|統一|记得|記得|必须|必須)|^所有.{1,10}(?:必须|必須|都要)|一律|永远不要|永遠不要",
+  }),
+  /** Introduces somebody else's words. */
+  citation: anywhere({
+    en: "(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment|tweet|error|output|log|question)\\b.{0,60}:(?= |$)",
+    ja: "(?:以下|下記|次の).{0,40}[:：。]$|(?:翻訳|英訳|和訳|要約|添削).{0,20}[:：]",
+    zh: "(?:如下|下面).{0,40}[:：。]$|(?:翻译|翻譯|总结|總結|润色|潤飾|他说|他說|写道|寫道).{0,20}[:：]",
   }),
   /** Asks in so many words for what follows to be kept. */
   keep: opening({ en: "(?:please )?(?:remember|keep in mind) that", ja: "覚えておいて", zh: "请?记住|請?記住" }),
   /** A part that any project has one of, so that "<part> is <name>" is a lasting fact and replaces an earlier one. */
   part: anywhere({
     en: "auth|authentication|database|db|orm|ci|package manager|test runner|test framework|framework|linter|formatter|bundler|runtime|hosting|deploys?|deployment|backend|frontend|cache|queue|storage|payments|infra|infrastructure|(?:default|main|base) branch|production|staging",
-    ja: "認証(?:基盤)?|データベース|パッケージマネージャー?|パッケージ管理|フレームワーク|デプロイ先?|本番(?:環境)?|インフラ|バックエンド|フロントエンド|決済|リンター",
+    ja: "認証(?:基盤)?|データベース|パッケージマネージャー?|パッケージ管理|フレームワーク|デプロイ先?|本番(?:環境|の?DB)?|インフラ|バックエンド|フロントエンド|決済|リンター",
     zh: "生产环境|生產環境|认证|認證|鉴权|数据库|資料庫|包管理器?|套件管理|框架|部署|后端|後端|前端",
   }),
   /** Joins a part to its name. */
