@@ -118,6 +118,13 @@ describe("a diagnosis", () => {
     expect(section(brief, "Along the way")).toMatch(/passed later.*integer division/);
   });
 
+  test("that another replaced before any change is left out", () => {
+    const guess = remark("The problem is only that empty baskets skip the loop.");
+    const brief = briefOf([user("Fix refunds."), ran("go test ./...", 1, FAILS), guess, ...attempts.slice(3)]);
+    expect(brief).toContain("integer division");
+    expect(brief).not.toContain("empty baskets");
+  });
+
   test("is no dead end when the next run failed in another way", () => {
     const brief = briefOf([
       user("Fix refunds."),
@@ -298,7 +305,9 @@ test("work that git then put back is not reported", () => {
     user("Merge main."),
   ];
   expect(briefOf([...done, ran("git merge main", 0)])).toContain("descriptive");
-  expect(briefOf([...done, ran("git checkout --theirs a_test.go", 0)])).not.toContain("descriptive");
+  expect(briefOf([...done, ran("git commit -am path", 0), ran("git checkout --theirs a_test.go", 0)])).not.toContain(
+    "descriptive",
+  );
 });
 
 test("a file that a patch removed is not listed as changed", () => {

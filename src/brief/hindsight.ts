@@ -1,6 +1,7 @@
 // What the record went on to show about the failures that the agent spoke of.
 import type { Recorded } from "../events/event.ts";
 import { culpritOf, type Run, supersedes } from "./runs.ts";
+import { says } from "./words.ts";
 
 /** What became of the failure that stood when something was said. */
 export interface Hindsight {
@@ -8,6 +9,8 @@ export interface Hindsight {
   isReaction: boolean;
   /** Files were changed after them, and the next run failed in the same way. */
   wasNoCure: boolean;
+  /** Another diagnosis followed before anything was changed. */
+  wasRevised: boolean;
   /** It no longer stands, whether because it passed or because it was left behind. */
   isOver: boolean;
   passedLater: boolean;
@@ -55,7 +58,16 @@ export function hindsightOn(events: readonly Recorded[], runs: Run[], current: R
     for (const [step, event] of stretch.entries()) {
       if (event.kind === "prompt") break;
       if (event.kind !== "reply") continue;
-      seen.set(event, { isReaction: step === 0, wasNoCure: recurred && step < lastEdit, isOver, passedLater });
+      const next = stretch
+        .slice(step + 1)
+        .find((later) => later.kind === "edit" || (later.kind === "reply" && says("cause", later.text)));
+      seen.set(event, {
+        wasRevised: next?.kind === "reply",
+        isReaction: step === 0,
+        wasNoCure: recurred && step < lastEdit,
+        isOver,
+        passedLater,
+      });
     }
   }
   return seen;

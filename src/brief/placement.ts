@@ -106,6 +106,7 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   if (isOvertaken && topicOf(text).size <= claimTerms) return undefined;
   // A reply says what matters first, and a report of work outlasts a discussion.
   const weight = recency(age) * (setting.isDisputed ? 0.8 : didWork ? 1.3 : 1) * (0.7 + 0.6 * 0.6 ** at);
+  if (at === 0 && says("refutation", text)) return ["earlier", 3 + weight];
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
   if (isOpen(statement) && ((lead && setting.isRelisted) || (isOvertaken && wasTakenUp(statement, setting))))
@@ -127,7 +128,7 @@ export const placeRemark: Place = (statement, at, setting) => {
       return undefined;
     return ["last", fromEnd === 0 && at < 4 ? ESSENTIAL : isIntent ? 2 : 4];
   }
-  if (setting.precedesAnswer) return undefined;
+  if (setting.precedesAnswer || (failure?.wasRevised && !isSetback(text))) return undefined;
   if (failure?.wasNoCure && !isSetback(text)) return says("cause", text) ? ["failed", 1 + recency(age)] : undefined;
   const cued = sectionByCue(statement, setting);
   const isPassing = says("passClaim", text) || says("gitClaim", text) || says("looking", text) || endsInQuestion(text);

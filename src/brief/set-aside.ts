@@ -20,9 +20,9 @@ function thrownAway(events: readonly Recorded[]): Recorded[] {
       if (THROWS_ALL_AWAY.test(text)) thrown.push(...uncommitted.filter((earlier) => earlier !== event));
       if (THROWS_ALL_AWAY.test(text) || KEEPS.test(text)) uncommitted = [];
       if (!RESTORES.test(text)) continue;
-      thrown.push(
-        ...uncommitted.filter((each) => each.kind === "edit" && each.paths.every((path) => text.includes(path))),
-      );
+      // The other side of a merge replaces even what was committed.
+      const lost = text.includes("--theirs") ? events.slice(0, events.indexOf(event)) : uncommitted;
+      thrown.push(...lost.filter((each) => each.kind === "edit" && each.paths.every((path) => text.includes(path))));
     }
   }
   return thrown;

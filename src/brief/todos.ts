@@ -34,7 +34,7 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const later = events.slice(events.findLastIndex(({ kind }) => kind === "todos"));
   const changed = changedFiles(later).length;
   const isUntended =
-    changed > 0 &&
+    (changed > 0 || todos.every(({ status }) => status !== "pending")) &&
     since.length > 0 &&
     turns.at(-since.length - 1)?.ending === "done" &&
     todos.some(({ status }) => status === "active");

@@ -129,7 +129,11 @@ function close(turn: Turn, isLast: boolean): void {
   if (turn.request?.isIdle && changedFiles(turn.events).length > 0) turn.request.isIdle = false;
 }
 
-export const commits = (event: Recorded): boolean => event.kind === "command" && event.command.includes("git commit");
+/** A commit that failed, or that has not returned, may not have been made. */
+export const commits = (event: Recorded): boolean =>
+  event.kind === "command" &&
+  event.command.includes("git commit") &&
+  (event.exit === 0 || (event.exit === null && event.output !== ""));
 
 function sequelOf({ ending, events }: Turn, { request, events: next }: Turn): Turn["sequel"] {
   if (ending === "interrupted" || says("objection", request?.thoughts[0] ?? "")) return "correction";

@@ -118,6 +118,12 @@ export const CUES = {
     ja: "かもしれ|ようです|はず|としたら",
     zh: "也许|也許|或许|或許|假如|如果",
   }),
+  /** The agent finds a mistake in what it was asked. */
+  refutation: anywhere({
+    en: "(?:is|are) the wrong|does(?:n't| not) exist|there is no such",
+    ja: "間違って|存在しません",
+    zh: "不存在|弄错|弄錯",
+  }),
   /** Foretells how something will turn out. */
   guess: anywhere({
     en: "^if (?:it|this|that)|if any|likely|probably|should (?:now|fix|make|work|resolve)",
