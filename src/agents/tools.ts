@@ -38,18 +38,26 @@ const edit: ToolReader = (input) => {
   return [{ kind: "edit", paths: [...new Set(files)].filter(Boolean) }];
 };
 
-export function changeEvents(changes: [path: string, isRemoved: boolean][]): Event[] {
-  const [paths = [], gone = []] = [false, true].map((kind) =>
-    changes.flatMap(([path, isRemoved]) => (isRemoved === kind && path) || []),
-  );
-  const removal: Event[] = gone.length > 0 ? [{ kind: "edit", paths: gone, removed: true }] : [];
-  return paths.length > 0 ? [{ kind: "edit", paths }, ...removal] : removal;
+interface Change {
+  path: string;
+  isRemoved: boolean;
+}
+
+/** One event for the files that were written, and one for those that were removed. */
+export function changeEvents(changes: Change[]): Event[] {
+  const named = changes.filter(({ path }) => path !== "");
+  const written = named.filter(({ isRemoved }) => !isRemoved).map(({ path }) => path);
+  const removed = named.filter(({ isRemoved }) => isRemoved).map(({ path }) => path);
+  const events: Event[] = [];
+  if (written.length > 0) events.push({ kind: "edit", paths: written });
+  if (removed.length > 0) events.push({ kind: "edit", paths: removed, removed: true });
+  return events;
 }
 
 const patch: ToolReader = (input) => {
   const body = text(input.command, input.input, input.patch, input.patchText);
   const headers = [...body.matchAll(/^\*\*\* (?:(Add|Update|Delete) File|Move to): (.+)/gm)];
-  return changeEvents(headers.map(([, action, path = ""]) => [path.trim(), action === "Delete"]));
+  return changeEvents(headers.map(([, action, path = ""]) => ({ path: path.trim(), isRemoved: action === "Delete" })));
 };
 
 const STATUSES = new Map<unknown, Todo["status"]>([

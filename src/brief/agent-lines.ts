@@ -54,11 +54,10 @@ function leans({ text, lead }: Statement, order: number, followsRequest: boolean
 
 function linesOf(event: Recorded & { text: string }, place: Place, group: number, setting: Setting): Candidate[] {
   const statements = event === setting.turn.closing ? setting.turn.statements : statementsOf(event.text);
-  const isScrapped = setting.isDiscarded && setting.age > 0;
   return statements.flatMap((statement, order) => {
     const [section, weight] = place(statement, order, setting) ?? [];
     if (!section || !weight) return [];
-    if (section !== "failed" && (isScrapped || isReversed(statement.text, setting.laterDoubts))) return [];
+    if (section !== "failed" && (setting.isDiscarded || isReversed(statement.text, setting.laterDoubts))) return [];
     // The request that answered it quotes it.
     if (section === "earlier" && setting.repliedTo?.includes(statement.text)) return [];
     const isLastWord = section === "last" || section === "next" || weight === ESSENTIAL;

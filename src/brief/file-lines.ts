@@ -37,29 +37,23 @@ export function goneFiles(events: readonly Recorded[]): Set<string> {
   return gone;
 }
 
-export function fileLines(events: readonly Recorded[]): Candidate[] {
-  const gone = goneFiles(events);
+/** The files that a patch removed, and that have not been written again. */
+export function removalLines(events: readonly Recorded[], gone: Set<string>): Candidate[] {
+  const removed = changedFiles(events.filter((event) => "removed" in event)).filter((path) => gone.has(path));
+  if (removed.length === 0) return [];
+  const text = `Removed: ${clip(removed.join(", "), FOLDER_MAX_BYTES)}`;
+  return [{ section: "state", order: FIRST_ORDER - 1, weight: 8, text }];
+}
+
+export function fileLines(events: readonly Recorded[], gone: Set<string>): Candidate[] {
   const files = changedFiles(events).filter((path) => !gone.has(path));
   const rewritten = events.filter(
     (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(rewrites),
   ).length;
   const byShell = rewritten > 0 ? `${plural(rewritten, "shell command")} changed files too` : "";
-  const removed = changedFiles(events.filter((event) => "removed" in event)).filter((path) => gone.has(path));
-  const removal: Candidate[] =
-    removed.length > 0
-      ? [
-          {
-            section: "state",
-            order: FIRST_ORDER - 1,
-            weight: 8,
-            text: `Removed: ${clip(removed.join(", "), FOLDER_MAX_BYTES)}`,
-          },
-        ]
-      : [];
-  if (files.length === 0) return removal;
+  if (files.length === 0) return [];
   const folders = Map.groupBy(files.slice(FILES_IN_FULL), dirname);
   return [
-    ...removal,
     {
       section: "state",
       order: FIRST_ORDER,

@@ -2,7 +2,7 @@ import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
 import { withContext } from "./context.ts";
 import { currentRuns, withoutReplaced } from "./current-runs.ts";
-import { fileLines, goneFiles } from "./file-lines.ts";
+import { fileLines, goneFiles, removalLines } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import { hindsightOn } from "./hindsight.ts";
 import type { Line } from "./line.ts";
@@ -52,18 +52,20 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     hindsight: hindsightOn(events, runs, current),
     aside,
   });
+  const gone = goneFiles(events);
   const candidates = [
     ...userLines(turns, endsInFailure),
     ...checkLines(current, events, turns),
     ...commandLines(current, events, last),
     ...futileLines(current, runs, last),
-    ...fileLines(events),
+    ...removalLines(events, gone),
+    ...fileLines(events, gone),
     ...(said.some(({ section }) => section === "last") ? aftermathLines(last, current) : []),
     ...todoLines(events, turns),
     ...said,
   ];
   return {
-    lines: rank(withContext(candidates, turns, goneFiles(events))),
+    lines: rank(withContext(candidates, turns, gone)),
     statements: candidates.length,
     git: gitRecordOf(all),
     ending: last?.ending ?? "done",

@@ -38,10 +38,11 @@ function runElsewhere(events: readonly Recorded[]): Recorded[] {
   for (const event of events) {
     if (event.kind === "edit") edited.push(current);
     if (event.kind !== "command") continue;
+    const wasRefused = /^(?:error|fatal): /m.test(event.output);
     for (const step of stepsOf(event.command)) {
       if (checkOf(step, "")) checked.set(event, current);
-      const [, creates, name] = (!/^(?:error|fatal): /m.test(event.output) && SWITCH.exec(step.text)) || [];
-      if (!name || step.words.includes("--")) continue;
+      const [, creates, name] = SWITCH.exec(step.text) ?? [];
+      if (!name || wasRefused || step.words.includes("--")) continue;
       const isBack = current !== "" && ![...lines.values()].includes("");
       const next = name === "-" ? previous : creates ? current : (lines.get(name) ?? (isBack ? "" : name));
       lines.set(name, next);

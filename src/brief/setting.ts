@@ -29,7 +29,7 @@ export interface Setting {
   isDisputed: boolean;
   /** Whether a later reply that followed more work has said what is left to do. */
   isRelisted: boolean;
-  /** Git later put back every file that this turn changed. */
+  /** It is an earlier turn, and git put back every file that it changed. */
   isDiscarded: boolean;
   /** A later plan says what came of the discussion in this turn. */
   precedesPlan: boolean;
@@ -83,7 +83,10 @@ export function settingsIn(
       isOvertaken: turn.isOvertaken === true,
       isDisputed: turn.sequel === "correction" || objects.slice(index + 1, index + 3).includes(true),
       isRelisted: index < lastListing,
-      isDiscarded: worked[index] === true && turn.events.every((event) => event.kind !== "edit" || aside.has(event)),
+      isDiscarded:
+        turn.age > 0 &&
+        worked[index] === true &&
+        turn.events.every((event) => event.kind !== "edit" || aside.has(event)),
       precedesPlan: index < lastPlan,
       laterRequests: requests.slice(index + 1),
       laterTerms: exchanges.slice(index + 1),

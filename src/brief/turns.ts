@@ -105,10 +105,11 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
 }
 
 /** Not every transcript says whether a reply ended its turn. One that did not tells what comes next. */
-function announcesWork(reply: string, { events }: Turn): boolean {
+function announcesWork(reply: string, { events }: Turn, isLast: boolean): boolean {
+  if (introduces(reply)) return true;
   const isMidWork =
     byteLength(reply) <= NARRATION_MAX_BYTES && events.some(({ kind }) => kind === "command" || kind === "tool");
-  return isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? "");
+  return isLast && isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? "");
 }
 
 function close(turn: Turn, isLast: boolean): void {
@@ -118,11 +119,7 @@ function close(turn: Turn, isLast: boolean): void {
   // A command can be logged after the reply that ended its turn.
   const last = isDone ? told.findLast(({ kind }) => kind !== "stop" && kind !== "command") : final;
   turn.closing =
-    last?.kind === "reply" &&
-    !last.interim &&
-    (isDone || !(introduces(last.text) || (isLast && announcesWork(last.text, turn))))
-      ? last
-      : undefined;
+    last?.kind === "reply" && !last.interim && (isDone || !announcesWork(last.text, turn, isLast)) ? last : undefined;
   turn.ending = final?.kind === "stop" ? final.reason : turn.closing || final?.kind === "handover" ? "done" : "open";
   turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
   // What followed an "ok" shows that it was a go-ahead.

@@ -61,9 +61,9 @@ export function readCommand(item: Fields, reading: Reading): Entry[] {
 }
 
 export function readChanges(item: Fields, reading: Reading): Entry[] {
-  const changes = Object.entries(fields(item.changes)).flatMap(([path, change]): [string, boolean][] => [
-    [path, fields(change).type === "delete"],
-    [text(fields(change).move_path), false],
+  const changes = Object.entries(fields(item.changes)).flatMap(([path, change]) => [
+    { path, isRemoved: fields(change).type === "delete" },
+    { path: text(fields(change).move_path), isRemoved: false },
   ]);
   const applied = item.success === true || item.status === "completed";
   return completed(reading, text(item.call_id, item.id), applied ? changeEvents(changes) : []);
