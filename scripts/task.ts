@@ -1,6 +1,6 @@
 // Every npm script starts here, on Node, so that each works on a fresh clone.
 import { type SpawnSyncOptions, spawnSync } from "node:child_process";
-import { existsSync, statSync } from "node:fs";
+import { cpSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { compile, executableName, findBun, isCurrent, packageRoot } from "../bin/build.js";
 
@@ -51,6 +51,8 @@ const tasks: Record<string, (args: string[]) => void> = {
   "test:agents"(args) {
     build();
     for (const folder of ["test/rig", "test/rig/more"]) install(folder);
+    // A copy, because Node may live in the home directory, which the rig hides from the agents.
+    cpSync(process.execPath, join(packageRoot, "test/rig/more/node_modules/.node/node"));
     run(findBun(), ["test", "./test/relay.ts", ...args]);
   },
   "test:packaging": (args) => run(findBun(), ["test", "--timeout=300000", "./test/packaging.ts", ...args]),

@@ -1,21 +1,15 @@
 // A real agent only ever runs with an empty environment, in namespaces that have no network but loopback and
 // that take every process with them when the test ends.
 import { test } from "bun:test";
-import { realpathSync } from "node:fs";
 import { networkInterfaces, userInfo } from "node:os";
 
 const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 const TEST_TIMEOUT_MS = 600_000;
 
-/** For the agents that are scripts. The system's own Node may be too old for them. */
-export const NODE = process.env.RIG_NODE ?? realpathSync(Bun.which("node") ?? "node");
-
 function inNamespaces(command: string[]): string[] {
   const { uid, homedir } = userInfo();
-  // An agent that asks the system for the home directory finds it empty, unless this checkout or Node is in there.
-  const hideHome = [import.meta.dir, NODE].some((path) => path.startsWith(`${homedir}/`))
-    ? ""
-    : 'mount -t tmpfs none "$0" &&';
+  // An agent that asks the system for the home directory finds it empty, unless this checkout is in there.
+  const hideHome = import.meta.dir.startsWith(`${homedir}/`) ? "" : 'mount -t tmpfs none "$0" &&';
   return [
     ...["unshare", ...(uid === 0 ? [] : ["--map-root-user"]), "--net", "--pid", "--fork", "--kill-child"],
     ...["--mount-proc", "sh", "-c", `ip link set lo up && ${hideHome} "$@"; exit $?`, homedir, ...command],
@@ -23,7 +17,7 @@ function inNamespaces(command: string[]): string[] {
 }
 
 const { RIG_KEEP, RIG_RECORD } = process.env;
-const env = { PATH: SYSTEM_PATH, LANG: "C.UTF-8", RIG_ISOLATED: "1", RIG_NODE: NODE, RIG_KEEP, RIG_RECORD };
+const env = { PATH: SYSTEM_PATH, LANG: "C.UTF-8", RIG_ISOLATED: "1", RIG_KEEP, RIG_RECORD };
 
 function obstacle(): string | undefined {
   if (process.platform !== "linux") return "they need Linux";

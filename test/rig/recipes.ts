@@ -1,4 +1,5 @@
 // How to run each real agent against the scripted model, with no login, and how its model calls its tools.
+import { join } from "node:path";
 import type { Step } from "./model.ts";
 
 export interface Recipe {
@@ -199,6 +200,9 @@ trust_level = "trusted"
 } satisfies Record<string, Recipe>;
 
 export type RealAgent = keyof typeof RECIPES;
+
+/** Gemini CLI, Qwen Code and Pi are scripts. `npm run test:agents` copies its own Node here for them. */
+export const NODE_FOLDER = join(import.meta.dir, "more/node_modules/.node");
 
 export function executableOf(agent: RealAgent): string {
   const search = { cwd: import.meta.dir, absolute: true, dot: true, onlyFiles: false };

@@ -2,9 +2,9 @@
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { agentNamed } from "../../src/agents/table.ts";
-import { isIsolated, NODE } from "./isolation.ts";
+import { isIsolated } from "./isolation.ts";
 import { Model, type Step } from "./model.ts";
-import { executableOf, RECIPES, type RealAgent } from "./recipes.ts";
+import { executableOf, NODE_FOLDER, RECIPES, type RealAgent } from "./recipes.ts";
 import { Terminal } from "./terminal.ts";
 
 const EXECUTABLE = join(import.meta.dir, "../../dist/ai-memory");
@@ -19,7 +19,7 @@ export class Rig {
   readonly project = join(this.root, "project");
   readonly model = new Model();
   readonly #env = {
-    PATH: `${join(this.root, "bin")}:/usr/bin:/bin`,
+    PATH: `${join(this.root, "bin")}:${NODE_FOLDER}:/usr/bin:/bin`,
     HOME: this.home,
     TMPDIR: join(this.root, "tmp"),
     TMUX_TMPDIR: join(this.root, "tmp"),
@@ -32,8 +32,6 @@ export class Rig {
   constructor() {
     if (!isIsolated()) throw new Error("Real agents run only inside `isolatedTest`.");
     for (const folder of [this.home, this.project, this.#env.TMPDIR, join(this.root, "bin")]) mkdirSync(folder);
-    // Some agents are scripts. Node's own folder stays off PATH, since it may hold the user's agents.
-    symlinkSync(NODE, join(this.root, "bin/node"));
     this.command(["git", "init", "-q", "-b", "main"]);
   }
 
