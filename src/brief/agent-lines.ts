@@ -16,10 +16,10 @@ import {
 import { isReversed } from "./reversal.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
-import { isProposal, type Statement, statementsOf } from "./statements.ts";
+import { inSameList, isProposal, type Statement, statementsOf } from "./statements.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
-import { givesReason, says } from "./words.ts";
+import { givesReason, says, saysOnly } from "./words.ts";
 
 const STATEMENT_MAX_BYTES = 500;
 /** For scripts without spaces, where a few words already give many terms. */
@@ -47,9 +47,9 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
 }
 
 /** A reply may open by pointing at the request. A remark that does so points at output that the brief does not have. */
-function leans({ text, lead }: Statement, order: number, followsRequest: boolean): boolean {
+function leans({ text, isItem, under }: Statement, order: number, followsRequest: boolean): boolean {
   const pointsBack = says("backReference", sentencesOf(text)[0] ?? "");
-  return order > 0 ? pointsBack || says("anaphor", lead ?? text) : pointsBack && !followsRequest;
+  return order > 0 ? pointsBack || says("anaphor", (isItem && under.at(-1)) || text) : pointsBack && !followsRequest;
 }
 
 function linesOf(event: Recorded & { text: string }, place: Place, group: number, setting: Setting): Candidate[] {
@@ -62,7 +62,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
     if (section === "earlier" && setting.repliedTo?.includes(statement.text)) return [];
     const isLastWord = section === "last" || section === "next" || weight === ESSENTIAL;
     const isFragment =
-      !statement.lead &&
+      !statement.isItem &&
       (topicOf(statement.text).size < TELLING_TERMS_MIN ||
         (statement.text.length < FRAGMENT_CHARS && !statement.text.includes("`")));
     if (
@@ -81,10 +81,10 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       isQualified: next && says("qualification", next.text) && !isProposal(next.text),
       text: clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       isCaveat: says("open", statement.text) && !isProposal(statement.text),
-      depth:
-        statement.depth || (statement.lead ? order - statements.findIndex(({ lead }) => lead === statement.lead) : 0),
-      lead: statement.lead ?? statement.title,
-      listGoesOn: (statement.lead && next?.lead === statement.lead) || undefined,
+      depth: statement.depth,
+      under: statement.under.filter((lead) => !saysOnly("plainHeading", lead)),
+      isItem: statement.isItem,
+      listGoesOn: inSameList(statement, next) || undefined,
       source: SOURCES[event.kind] ?? sourceOf(event, section, setting),
     };
   });

@@ -65,7 +65,8 @@ export function fileLines(events: readonly Recorded[], gone: Set<string>): Candi
         section: "state",
         order: FIRST_ORDER + 1 + at,
         group: -1,
-        lead: "Changed earlier:",
+        under: ["Changed earlier:"],
+        isItem: true,
         weight: 5 * 0.85 ** at,
         text: clip(
           paths

@@ -33,7 +33,7 @@ export function decisionsOf(events: readonly Recorded[]): string[] {
   ]
     .filter(({ section }) => section === "decided")
     .sort((a, b) => Number(a.group) - Number(b.group))
-    .map(({ lead, text }) => (lead ? `${lead} ${text}` : text));
+    .map(({ under = [], text }) => [...under, text].join(" "));
 }
 
 /** An error, and what made it go away. */

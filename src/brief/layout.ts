@@ -4,7 +4,7 @@ import { defuse } from "../events/fence.ts";
 import { keyOf, type Line, SECTIONS, type Section } from "./line.ts";
 import { gapAfter } from "./sentences.ts";
 
-/** The most that joining a line to its item can add. */
+/** What joining a line to its item usually adds, at most. */
 const JOINT_BYTES = 5;
 /** An item that has grown beyond this goes on in a nested one. */
 const PARAGRAPH_BYTES = 400;
@@ -16,23 +16,30 @@ const place = ({ group, order }: Line): number => (group !== undefined && group 
 
 const labelOf = ({ request, source }: Line): string => [request && `[${request}]`, source].filter(Boolean).join(" ");
 
+/** What a line stands under, less what the line before it has already printed. */
+function newLeads({ under = [] }: Line, before: Line | undefined): string[] {
+  const fresh = under.findIndex((lead, at) => before?.under?.[at] !== lead);
+  return fresh < 0 ? [] : under.slice(fresh);
+}
+
+const standTogether = (line: Line, before: Line): boolean =>
+  line.isItem === before.isItem && (line.under ?? []).join() === (before.under ?? []).join();
+
+/** What goes between `text`, which ends with `before`, and `line`. A list's end and anything left out are shown. */
+function jointOf(text: string, before: Line, line: Line): string {
+  const skips = line.order > before.order + 1 && Number(line.group) >= 0;
+  const isLong = !line.isItem && byteLength(text.slice(text.lastIndexOf("\n") + 1)) > PARAGRAPH_BYTES;
+  if (isLong || !standTogether(line, before)) return `${skips ? " …" : ""}\n  - `;
+  if (skips) return " … ";
+  if (/[.!?:;。！？：]["')）」]?$/.test(text)) return gapAfter(text);
+  return line.isItem ? "; " : " / ";
+}
+
 function itemOf(lines: Line[]): string {
   let text = lines[0] ? labelOf(lines[0]) : "";
   for (const [at, line] of lines.entries()) {
     const before = lines[at - 1];
-    const continuesList = line.lead !== undefined && before?.lead === line.lead;
-    const isEnded = /[.!?:;。！？：]["')）」]?$/.test(text);
-    const joint = !before
-      ? " "
-      : line.order > before.order + 1 && Number(line.group) >= 0
-        ? " … "
-        : isEnded
-          ? gapAfter(text)
-          : continuesList
-            ? "; "
-            : " / ";
-    const isLong = !continuesList && byteLength(text.slice(text.lastIndexOf("\n") + 1)) > PARAGRAPH_BYTES;
-    text += (isLong ? "\n  - " : joint) + (line.lead && !continuesList ? `${line.lead} ` : "") + line.text;
+    text += (before ? jointOf(text, before, line) : " ") + [...newLeads(line, before), line.text].join(" ");
   }
   return `- ${text.trim()}${lines.at(-1)?.listGoesOn ? " …" : ""}`;
 }
@@ -45,11 +52,11 @@ export function layOut(ranked: readonly Line[], maxBytes: number): { text: strin
   for (const given of ranked) {
     // Stored text is set on one line, so it can never pose as a heading.
     const text = clip(defuse(oneLine(given.text)), Math.floor(maxBytes * LINE_MAX_SHARE));
-    const line = { ...given, text, lead: given.lead && defuse(oneLine(given.lead)) };
+    const line = { ...given, text, under: given.under?.map((lead) => defuse(oneLine(lead))) };
     const shared = [
       [line.section, `## ${SECTIONS[line.section]}\n`],
       [itemKey(line), `${labelOf(line)} `],
-      [`${itemKey(line)} ${line.lead}`, line.lead ? `${line.lead} ` : ""],
+      ...(line.under ?? []).map((lead) => [`${itemKey(line)} ${lead}`, `${lead} `]),
     ].filter(([key = ""]) => !paidFor.has(key));
     const cost = byteLength(text + shared.map(([, overhead]) => overhead).join("")) + JOINT_BYTES;
     const isCut = line.section !== "goal" && line.section !== "state" && text.length < oneLine(given.text).length;
@@ -70,7 +77,7 @@ export function layOut(ranked: readonly Line[], maxBytes: number): { text: strin
       ? [`## ${SECTIONS[section]}`, ...[...Map.groupBy(lines, itemKey).values()].map(itemOf)]
       : [];
   });
-  // A list's lead is paid for once, but is printed again when another list comes between its items.
+  // What joins the lines is only estimated above.
   const text = sections.join("\n");
   return byteLength(text) <= maxBytes ? { text, shown: chosen.length } : layOut(chosen.slice(0, -1), maxBytes);
 }

@@ -21,8 +21,10 @@ export interface Line {
   order: number;
   /** Lines of one message are printed as one item. */
   group?: number;
-  /** Printed once before the lines that share it. */
-  lead?: string;
+  /** What it stands under, outermost first. Each part is printed once before the lines that share it. */
+  under?: string[];
+  /** It is an item of a list. */
+  isItem?: true;
   /** More of its list follows it. */
   listGoesOn?: true;
   /** Says whose words the item holds, where the heading does not. */

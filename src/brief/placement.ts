@@ -4,7 +4,7 @@ import { ESSENTIAL, type Section } from "./line.ts";
 import { isQuestioned } from "./reversal.ts";
 import { endsInQuestion } from "./sentences.ts";
 import type { Setting } from "./setting.ts";
-import { isOpen, isProposal, type Statement } from "./statements.ts";
+import { inFull, isOpen, isProposal, type Statement } from "./statements.ts";
 import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { givesReason, isSetback, says, saysAny, without } from "./words.ts";
 
@@ -73,32 +73,32 @@ function isPutAside(text: string, { isAnswered, laterTerms, laterRequests: [next
 }
 
 /** Work that was left to do, and that the user then said yes to or came back to. */
-function wasTakenUp({ text, lead = "" }: Statement, { isAnswered, didWork, laterTerms }: Setting): boolean {
-  const topic = topicOf(without("open", text));
+function wasTakenUp(statement: Statement, { isAnswered, didWork, laterTerms }: Setting): boolean {
+  const topic = topicOf(without("open", statement.text));
   return (
-    (didWork ? says("upNext", `${lead} ${text}`) : isAnswered) ||
+    (didWork ? says("upNext", inFull(statement)) : isAnswered) ||
     laterTerms.some((terms) => overlap(topic, terms) >= TAKEN_UP_SHARE)
   );
 }
 
 export const placeEarlierReply: Place = (statement, at, setting) => {
-  const { text, lead = "", label = "" } = statement;
+  const { text, under, label = "" } = statement;
   const { age, didWork, isOvertaken } = setting;
   if (setting.precedesPlan && !didWork) return undefined;
   if (isProposal(text) && !says("options", text) && isPutAside(text, setting)) return ["earlier", 0.8 + recency(age)];
   // The user has since answered its questions and chosen among its options.
   if (
     isProposal(text) ||
-    isProposal(lead) ||
+    under.some(isProposal) ||
     /[A-Z]/.test(label) ||
     says("intent", text) ||
-    says("options", `${lead} ${text}`)
+    says("options", inFull(statement))
   )
     return undefined;
   // Later work has settled what was only a guess, and has changed the working tree.
   if (isRefuted(text, setting) || (isOvertaken && saysAny(["guess", "treeClaim"], text))) return undefined;
   // State comes from the record, so a claim is kept only for what else it says.
-  const claimTerms = says("gitClaim", `${lead} ${text}`)
+  const claimTerms = says("gitClaim", inFull(statement))
     ? 3 * TELLING_TERMS_MIN
     : says("passClaim", text)
       ? TELLING_TERMS_MIN
@@ -109,7 +109,10 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   if (at === 0 && says("refutation", text)) return ["earlier", 3 + weight];
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
-  if (isOpen(statement) && ((lead && setting.isRelisted) || (isOvertaken && wasTakenUp(statement, setting))))
+  if (
+    isOpen(statement) &&
+    ((statement.isItem && setting.isRelisted) || (isOvertaken && wasTakenUp(statement, setting)))
+  )
     return undefined;
   if (says("decision", text) || isSetback(text) || isOpen(statement)) return ["earlier", 0.8 + weight];
   return ["earlier", (givesReason(text) ? 0.9 + weight : weight) * (says("hypothetical", text) ? 0.5 : 1)];
@@ -163,7 +166,7 @@ export const placePlan =
 export const placeHandover: Place = (statement, at, setting) =>
   setting.age > 1
     ? placeEarlierReply(statement, at, setting)
-    : [says("open", statement.heading ?? "") ? "next" : "last", ESSENTIAL];
+    : [says("open", statement.under[0] ?? "") ? "next" : "last", ESSENTIAL];
 
 /** Once the agent has replied or committed, it has passed on or acted on what mattered. */
 export const placeReport: Place = ({ text }, at, { turn, age, precedesCommit }) =>
@@ -178,7 +181,7 @@ export const placeReport: Place = ({ text }, at, { turn, age, precedesCommit }) 
 /** A summary retells earlier turns, out of order. It adds only what their record lacks, and what was left to do. */
 export const placeSummary =
   (onRecord: Set<string>): Place =>
-  ({ text, heading = "" }, _, { age, isOvertaken }) => {
+  ({ text, under: [heading = ""] }, _, { age, isOvertaken }) => {
     if (onRecord.size === 0) return ["earlier", 1.5];
     if (says("open", heading)) return isOvertaken ? undefined : ["earlier", recency(age)];
     const isNews = overlap(topicOf(text), onRecord) < RETOLD_SHARE;

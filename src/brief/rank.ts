@@ -75,7 +75,7 @@ export function rank(candidates: Candidate[]): Line[] {
     shortlist(candidates).map((line) => ({
       line,
       topic: topicOf(line.text),
-      cost: byteLength(line.text) + byteLength(line.lead ?? "") / 3 + ITEM_COST_BYTES,
+      cost: byteLength(line.text) + byteLength(line.under?.join() ?? "") / 3 + ITEM_COST_BYTES,
     })),
   );
   const forAgent = termWorths(scored);

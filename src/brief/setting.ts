@@ -63,7 +63,7 @@ export function settingsIn(
   const worked = turns.map((turn) => changedFiles(turn.events).length > 0);
   const lastPlan = turns.findLastIndex(({ events }) => events.some(({ kind }) => kind === "plan"));
   const lastListing = turns.findLastIndex(
-    ({ statements }, index) => worked[index] && statements.some((statement) => statement.lead && isOpen(statement)),
+    ({ statements }, index) => worked[index] && statements.some((statement) => statement.isItem && isOpen(statement)),
   );
   const requests = turns.map(({ request }) => topicOf(request?.thoughts.slice(0, 3).join(" ") ?? ""));
   const exchanges = turns.map(({ request, statements }) => {

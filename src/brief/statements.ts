@@ -9,16 +9,14 @@ const LEAD_MAX_BYTES = 220;
 
 export interface Statement {
   text: string;
-  /** The line that introduces the list or table that this is part of. */
-  lead?: string;
-  /** The heading that it stands under. */
-  heading?: string;
+  /** The heading, the line that opens its list and the item that it is nested in, as far as it has them. */
+  under: string[];
+  /** It is an item of a list or a row of a table. */
+  isItem?: true;
   /** The letter or number that marks it in a list. */
   label?: string;
-  /** How many statements of its paragraph come before it. */
-  depth?: number;
-  /** The heading, when its paragraph is the first under it. */
-  title?: string;
+  /** How many statements of its paragraph, or items of its list, come before it. */
+  depth: number;
 }
 
 const HEADING = /^(?:#{1,6} +(.+)|\*\*([^*]{1,80})\*\*[:：]?$)/;
@@ -78,13 +76,19 @@ const cellsOf = (row: string): string =>
     .filter(Boolean)
     .join(" — ");
 
+const listOf = ({ isItem, under }: Statement): string | undefined =>
+  isItem && under.length > 0 ? under.join() : undefined;
+
+export const inSameList = (one: Statement, other: Statement | undefined): boolean =>
+  other !== undefined && listOf(one) !== undefined && listOf(one) === listOf(other);
+
 /** Part of a short list would read as all of it. */
 function withShortListsWhole(statements: Statement[]): Statement[] {
   const asks = statements.some(({ text }) => endsInQuestion(text));
   const lists: Statement[][] = [];
   for (const statement of statements) {
     const list = lists.at(-1);
-    if (statement.lead && list?.[0]?.lead === statement.lead) list.push(statement);
+    if (list && inSameList(statement, list[0])) list.push(statement);
     else lists.push([statement]);
   }
   return lists.flatMap((list) => {
@@ -95,7 +99,9 @@ function withShortListsWhole(statements: Statement[]): Statement[] {
     // Options are told apart, so that the user's pick can be kept and the rest dropped.
     const isWhole =
       first && list.length > 1 && byteLength(text) <= ITEM_MAX_BYTES && !(list.some(({ label }) => label) && asks);
-    return isWhole ? [{ ...first, label: undefined, text }] : list;
+    return isWhole
+      ? [{ ...first, label: undefined, text }]
+      : list.map((item, at) => ({ ...item, depth: item.depth || at }));
   });
 }
 
@@ -103,13 +109,15 @@ export function statementsOf(markdown: string): Statement[] {
   const statements: Statement[] = [];
   const lines = proseLines(markdown);
   let heading: string | undefined;
+  /** A bold line heads one block. A real heading reaches to the next, or to the message's closing line. */
+  let reach = 0;
   let lead: string | undefined;
   let parent: string | undefined;
-  let usedLead: string | undefined;
   let label: string | undefined;
-  const add = (raw: string, context: Omit<Statement, "text">): void => {
-    const text = after("filler", raw);
-    if (!hasNoWords(text)) statements.push({ text, heading, ...context });
+  const add = (parts: string[], isItem?: true): void => {
+    const under = [heading, ...(isItem ? [lead, parent] : [])].filter((part) => part !== undefined);
+    const texts = parts.map((part) => after("filler", part)).filter((text) => !hasNoWords(text));
+    statements.push(...texts.map((text, depth) => ({ text, under, isItem, label, depth })));
   };
 
   for (const [index, line] of lines.entries()) {
@@ -118,10 +126,12 @@ export function statementsOf(markdown: string): Statement[] {
     const item = ITEM.exec(line);
     if (RULE.test(line)) continue;
     if (title && !/[?？.。]\**$/.test(line)) {
-      heading = plain(title[1] ?? title[2] ?? "").replace(/^\d+[.)] |[:：]$/g, "");
-      lead = `${heading}:`;
+      heading = `${plain(title[1] ?? title[2] ?? "").replace(/^\d+[.)] |[:：]$/g, "")}:`;
+      reach = Math.max(index + 1, title[1] ? lines.length - 2 : 0);
+      lead = parent = label = undefined;
     } else if (line.startsWith("|")) {
-      if (!(next.startsWith("|") && RULE.test(next))) add(cellsOf(line), { lead });
+      parent = label = undefined;
+      if (!(next.startsWith("|") && RULE.test(next))) add([cellsOf(line)], true);
     } else if (item) {
       const [, indent = "", marker, body = ""] = item;
       const text = plain(body);
@@ -129,15 +139,9 @@ export function statementsOf(markdown: string): Statement[] {
       if (!indent) {
         label = marker ?? LABEL.exec(text)?.[1];
         parent = hasChildren && byteLength(text) <= LEAD_MAX_BYTES ? text.replace(/[:：.]?$/, ":") : undefined;
-        // The line that opens the list must not come after its first item.
-        if (parent && lead && lead !== usedLead) parent = `${lead} ${parent}`;
-        usedLead = lead;
         if (parent) continue;
       }
-      const start = statements.length;
-      for (const part of byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text]) {
-        add(part, { lead: parent ?? lead, label, depth: statements.length - start });
-      }
+      add(byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text], true);
     } else {
       const thoughts = thoughtsOf(plain(title?.[1] ?? line));
       const opensList = ITEM.test(next) || next.startsWith("|");
@@ -145,18 +149,18 @@ export function statementsOf(markdown: string): Statement[] {
       const isLead = opensList && introduces(last) && byteLength(last) <= LEAD_MAX_BYTES;
       label = LABEL.exec(plain(line))?.[1];
       parent = undefined;
-      const start = statements.length;
-      const own = heading && lead === `${heading}:` && usedLead !== lead ? lead : undefined;
-      for (const thought of isLead ? thoughts.slice(0, -1) : thoughts)
-        add(thought, { label, title: own, depth: statements.length - start });
+      if (index > reach) heading = undefined;
+      add(isLead ? thoughts.slice(0, -1) : thoughts);
       lead = isLead ? last : undefined;
     }
   }
   return withShortListsWhole(statements);
 }
 
+/** The statement as it reads in its place. */
+export const inFull = ({ under, text }: Statement): string => [...under, text].join(" ");
+
 export const isProposal = (text: string): boolean => endsInQuestion(text) || says("offer", text);
 
 /** It speaks of work that is still to do. */
-export const isOpen = ({ text, lead = "", heading = "" }: Statement): boolean =>
-  [text, lead, heading].some((part) => says("open", part));
+export const isOpen = ({ text, under }: Statement): boolean => [text, ...under].some((part) => says("open", part));

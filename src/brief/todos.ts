@@ -61,7 +61,8 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
       ({ text, status }, order): Candidate => ({
         section: "next",
         group: -2,
-        lead,
+        under: [lead],
+        isItem: true,
         order,
         text: status === "active" && committed === 0 ? `${text} (in progress)` : text,
         weight: order < OPEN_ESSENTIAL ? ESSENTIAL : 4,

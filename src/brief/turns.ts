@@ -63,7 +63,9 @@ function proposalOf(statements: Statement[]): string | undefined {
   const asked = statements[index];
   if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
   const before = statements[index - 1];
-  return before && !before.lead && byteLength(asked.text) < 40 ? joinSentences([before.text, asked.text]) : asked.text;
+  return before && !before.isItem && byteLength(asked.text) < 40
+    ? joinSentences([before.text, asked.text])
+    : asked.text;
 }
 
 function requestOf(prompt: string, previous: Turn | undefined): Request {
@@ -79,7 +81,10 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
     previous.statements = statements.filter(({ label }) => !label);
     const choice = clip(
       oneLine(
-        [option[0].lead?.includes(`${picked}`) ? option[0].lead : "", ...option.map(({ text }) => text)].join(" "),
+        [
+          ...option[0].under.slice(-1).filter((lead) => lead.includes(`${picked}`)),
+          ...option.map(({ text }) => text),
+        ].join(" "),
       ),
       CONTEXT_MAX_BYTES,
     );
@@ -92,7 +97,7 @@ function requestOf(prompt: string, previous: Turn | undefined): Request {
   const offered = proposalOf(statements);
   // Short words after a mere offer are as likely to be a new request.
   const proposal = agrees || opensWithAssent || (isShort && endsInQuestion(offered ?? "")) ? offered : undefined;
-  const inReplyTo = proposal ?? (agrees ? statements.findLast(({ lead }) => !lead)?.text : undefined);
+  const inReplyTo = proposal ?? (agrees ? statements.findLast(({ isItem }) => !isItem)?.text : undefined);
   return {
     thoughts,
     gist,

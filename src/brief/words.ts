@@ -45,6 +45,12 @@ export const CUES = {
     ja: "(?:了解|承知|わかりました|なるほど|完璧)(?:です|しました)?(?=[。！、])",
     zh: "(?:好的|好|完美|没问题|沒問題|了解|太好了)(?=[。！，])",
   }),
+  /** A heading that adds nothing to what stands under it. */
+  plainHeading: anywhere({
+    en: "here's|here is|a|the|of|summary|overview|context|results?|details",
+    ja: "まとめ|概要|結果",
+    zh: "总结|總結|摘要|概述|结果|結果",
+  }),
   /** The agent says what it is about to do. */
   intent: anywhere({
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",

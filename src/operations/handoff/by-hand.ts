@@ -143,8 +143,8 @@ export const acceptHandoff = operation({
     const next = threadOutline(choice.lead, events)
       .lines.filter(({ section }) => section === "next")
       .sort((a, b) => a.order - b.order);
-    const isOpenQuestion = ({ text, lead }: (typeof next)[number]): boolean =>
-      endsInQuestion(text) || lead === "Remaining questions:";
+    const isOpenQuestion = ({ text, under }: (typeof next)[number]): boolean =>
+      endsInQuestion(text) || under?.at(-1) === "Remaining questions:";
     return {
       handoff: {
         id: shortId(id),
