@@ -9,6 +9,8 @@ const GIT_LOOKS =
   /^(?:status|log|diff|show|branch|rev-parse|rev-list|merge-base|remote|ls-\w+|blame|fetch|config|tag|describe|add|grep)$/;
 const REWRITES =
   /^(?:mv|rm|cp|patch|sed .*-i|perl -\w*i|git (?:mv|rm|apply|merge |rebase|pull|restore|reset --hard|revert|cherry-pick|checkout (?!-b)))|^(?:cat|echo|printf) .*> ?(?!\/tmp|\/dev|&)\S/;
+const OUTSIDE = /^(?:(?:\/private)?\/tmp\/|(?:~|\$HOME)\/\.)/;
+const SCRATCH = /^(?:\/private)?\/tmp\/[^/]+$/;
 
 const KINDS = {
   test: /(?:^|[:/_.-])(?:tests?|specs?|e2e)(?:$|[:_.-])|^(?:jest|vitest|mocha|pytest|rspec|phpunit|unittest|ctest|tox|nextest|gotestsum|verify)$/,
@@ -38,6 +40,9 @@ export interface Check {
 
 export const rewrites = ({ text }: Step): boolean => REWRITES.test(text.replace(/^xargs (?:-\S+ )*/, ""));
 
+/** It rewrites files, and not only ones outside the project. */
+export const changesProject = (step: Step): boolean => rewrites(step) && !OUTSIDE.test(step.words.at(-1) ?? "");
+
 export function isLook(step: Step): boolean {
   const program = programOf(step);
   if (rewrites(step)) return false;
@@ -58,7 +63,8 @@ export function checkOf(step: Step, folder: string): Check | undefined {
   const words = withoutRedirections([programOf(step), ...step.words.slice(1)]);
   const [program = ""] = words;
   const isOtherWork = !program.startsWith("mvn") && words.some((word) => /^(?:install|add|i|-e|-c)$/.test(word));
-  if (/^(?:go|cargo)$/.test(program) && words[1] === "run") return undefined;
+  // A program that merely ran, or one that was put together for a look at something, has not passed.
+  if ((/^(?:go|cargo)$/.test(program) && words[1] === "run") || SCRATCH.test(step.words[0] ?? "")) return undefined;
   if (/^(?:git|gh|sed|perl|chmod|curl|gofmt)$/.test(program) || rewrites(step) || isOtherWork) return undefined;
   const narrowing = (from: number): string[] =>
     words

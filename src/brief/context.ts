@@ -1,8 +1,9 @@
 // A true statement misleads when it is quoted without what it rests on, or without what came of it.
 import { basename } from "node:path/posix";
 import { type Candidate, ESSENTIAL, keyOf, type Section, turnOf } from "./line.ts";
+import { isAsking } from "./request.ts";
 import { topicOf } from "./terms.ts";
-import { changedFiles, isAsking, type Turn } from "./turns.ts";
+import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
 const NUMBERED_FROM_TURNS = 3;

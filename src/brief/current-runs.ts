@@ -26,12 +26,13 @@ function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): bool
   return isCompileError(run) && later.some(saysMore) && changesAfter(run, events) !== undefined;
 }
 
-/** A suite such as `test:e2e` failed, and nothing has run it or its failing test since. */
-const isLeftFailing = (run: Run, later: Run[]): boolean =>
-  run.result === "failed" &&
+/** It is a suite such as `test:e2e`, and nothing has run another, or its failing test, since. */
+const standsAlone = (run: Run, later: Run[]): boolean =>
   run.checks.some(({ runner, selectors }) => selectors.length === 0 && runner.join().includes(":")) &&
   !later.some(
-    ({ shown, checks }) => shown.includes(culpritOf(run)) || checks.some(({ runner }) => runner.join().includes(":")),
+    ({ shown, checks }) =>
+      (run.result === "failed" && shown.includes(culpritOf(run))) ||
+      checks.some(({ runner }) => runner.join().includes(":")),
   );
 
 /** A check from turns ago says little once the files have changed and others of its kind have run. */
@@ -39,7 +40,7 @@ function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRece
   const kinds = run.checks.map(({ kind }) => kind);
   const later = after.filter(({ checks }) => checks.some(({ kind }) => kinds.includes(kind)));
   if (run.result === "unknown") return later.length > 0 || (!isRecent && after.length > OVERTAKING_RUNS);
-  if ((isRecent && run.result === "failed") || isLeftFailing(run, later)) return false;
+  if ((isRecent && run.result === "failed") || standsAlone(run, later)) return false;
   const isNarrow = run.checks.every(({ selectors }) => selectors.length > 0);
   const passedSince = later.some(
     ({ result, checks }) => result === "passed" && (isNarrow || checks.some(({ selectors }) => selectors.length === 0)),

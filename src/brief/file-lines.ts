@@ -1,10 +1,10 @@
 // The files that a thread changed: the latest by their whole paths, the rest by folder.
-import { dirname } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
-import { rewrites } from "./checks.ts";
+import { changesProject } from "./checks.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changedFiles } from "./turns.ts";
 
@@ -45,10 +45,15 @@ export function removalLines(events: readonly Recorded[], gone: Set<string>): Ca
   return [{ section: "state", order: FIRST_ORDER - 1, weight: 8, text }];
 }
 
+const inFolder = (folder: string, paths: string[]): string =>
+  paths.length === 1 || folder === "."
+    ? paths.join(", ")
+    : `${folder}/{${paths.map((path) => basename(path)).join(",")}}`;
+
 export function fileLines(events: readonly Recorded[], gone: Set<string>): Candidate[] {
   const files = changedFiles(events).filter((path) => !gone.has(path));
   const rewritten = events.filter(
-    (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(rewrites),
+    (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(changesProject),
   ).length;
   const byShell = rewritten > 0 ? `${plural(rewritten, "shell command")} changed files too` : "";
   if (files.length === 0) return [];
@@ -68,12 +73,7 @@ export function fileLines(events: readonly Recorded[], gone: Set<string>): Candi
         under: ["Changed earlier:"],
         isItem: true,
         weight: 5 * 0.85 ** at,
-        text: clip(
-          paths
-            .map((path, index) => (index === 0 ? path : path.slice(folder === "." ? 0 : folder.length + 1)))
-            .join(", "),
-          FOLDER_MAX_BYTES,
-        ),
+        text: clip(inFolder(folder, paths), FOLDER_MAX_BYTES),
       }),
     ),
   ];

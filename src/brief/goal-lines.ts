@@ -2,9 +2,10 @@
 import { byteLength, clip } from "../events/clip.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
+import type { Request } from "./request.ts";
 import { isQuestion, joinSentences } from "./sentences.ts";
 import { statementsOf } from "./statements.ts";
-import { changedFiles, type Request, type Turn } from "./turns.ts";
+import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
 const GOAL_MAX_BYTES = 520;
@@ -39,8 +40,9 @@ export const joined = (thoughts: string[]): string =>
     ),
   );
 
-export function contextOf({ inReplyTo, choice, gist }: Request): string {
+export function contextOf({ inReplyTo, choice, references = [], gist }: Request): string {
   if (choice) return ` (picking "${choice}"${inReplyTo ? ` for "${inReplyTo}"` : ""})`;
+  if (references.length > 0) return ` (${references.join("; ")})`;
   if (inReplyTo) return ` (replying to the agent's "${inReplyTo}")`;
   return gist ? ` (with pasted output that has: ${clip(gist, GIST_MAX_BYTES)})` : "";
 }

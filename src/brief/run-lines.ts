@@ -18,7 +18,7 @@ const PRINTED_MAX_BYTES = 120;
 /** Keeps these lines after the git state and the files. */
 const FIRST_ORDER = 1000;
 /** A slip in an earlier turn was got round some other way. A package or a release that failed is still worth knowing. */
-const FAILS_LASTINGLY = /\b(?:install|add|get|download|upgrade|update|publish|deploy|push|migrate)\b/;
+const FAILS_LASTINGLY = /\b(?:install|add|get|upgrade|publish|deploy|push|migrate)\b/;
 
 const lineOf = (run: Run, section: Section, weight: number, text = describeRun(run)): Candidate => ({
   section,

@@ -4,12 +4,13 @@ import type { Recorded } from "../events/event.ts";
 import { excerpt } from "../events/excerpt.ts";
 import { programOf, type Step, stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
-import { type Check, checkOf, covers, isLook, rewrites } from "./checks.ts";
+import { type Check, changesProject, checkOf, covers, isLook, rewrites } from "./checks.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
 import { changedFiles } from "./turns.ts";
 import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
+const SOUNDS_FINAL = /^all |\b(?:pass|succe|clean|done|finished|built|compiled|checked|aborted|cancel|warning)/i;
 const STASH = /^git stash(?: (pop|apply)\b| (?!list|show|drop|clear)|$)/;
 
 export interface Run extends Verdict, Evidence {
@@ -125,8 +126,17 @@ export function changesAfter({ index }: Run, events: readonly Recorded[]): strin
   const files = changedFiles(later).reverse();
   if (files.length > 2) return plural(files.length, "file");
   if (files.length > 0) return files.map((path) => path.replace(/.*\//, "")).join(" and ");
-  const wasRewritten = later.some((event) => event.kind === "command" && stepsOf(event.command).some(rewrites));
+  const wasRewritten = later.some((event) => event.kind === "command" && stepsOf(event.command).some(changesProject));
   return wasRewritten ? "files" : undefined;
+}
+
+/** What can be told of a run whose result cannot. A package manager echoes a script before it runs it. */
+function glimpseOf(output: string, detail: string): string {
+  const lines = output.split("\n");
+  const last = lines.at(-1) ?? "";
+  const shown = errorLineOf(lines) ?? (detail || lines.findLast((line) => SOUNDS_FINAL.test(line)));
+  if (shown) return `; it showed "${clip(shown, COMMAND_MAX_BYTES)}"`;
+  return /^[$>] /.test(last) ? `; nothing followed "${clip(last, COMMAND_MAX_BYTES)}"` : "";
 }
 
 export function describeRun({ shown, result, detail, exit, isPasted, event }: Run): string {
@@ -134,7 +144,5 @@ export function describeRun({ shown, result, detail, exit, isPasted, event }: Ru
   const suffix = detail && `: ${detail}`;
   if (result === "failed") return `${command} FAILED${exit ? ` (exit ${exit})` : ""}${suffix}`;
   if (result === "passed") return `${command} passed${suffix}`;
-  const lines = event.output.split("\n");
-  const printed = clip(errorLineOf(lines) ?? (detail || lines.at(-1) || ""), COMMAND_MAX_BYTES);
-  return `${command}: result unknown${event.exit === null ? "" : " (exit code hidden)"}${printed && `; it showed "${printed}"`}`;
+  return `${command}: result unknown${event.exit === null ? "" : " (exit code hidden)"}${glimpseOf(event.output, detail)}`;
 }

@@ -13,15 +13,17 @@ export interface Statement {
   under: string[];
   /** It is an item of a list or a row of a table. */
   isItem?: true;
-  /** The letter or number that marks it in a list. */
+  /** The letter or number of the item or section that it is part of. */
   label?: string;
+  /** That section's heading, or that item's own line. */
+  title?: string;
   /** How many statements of its paragraph, or items of its list, come before it. */
   depth: number;
 }
 
 const HEADING = /^(?:#{1,6} +(.+)|\*\*([^*]{1,80})\*\*[:：]?$)/;
 const ITEM = /^(\s*)(?:[-*+•]|(\d{1,2}|[A-Za-z])[.)]) +(.*)/;
-const LABEL = /^(?:Option |方案 ?|案)?([A-Z1-9])[:：.)）](?!\d)/;
+const LABEL = /^(?:[A-Z][a-z]+ #?|方案 ?|案)?([A-Z1-9])(?:[:：.)）](?!\d)| [—–(-])/;
 const RULE = /^[\s|:=*_─-]*$/;
 
 /** Code is left as it is, and so is a glob. */
@@ -98,9 +100,12 @@ function withShortListsWhole(statements: Statement[]): Statement[] {
       .join("; ");
     // Options are told apart, so that the user's pick can be kept and the rest dropped.
     const isWhole =
-      first && list.length > 1 && byteLength(text) <= ITEM_MAX_BYTES && !(list.some(({ label }) => label) && asks);
+      first &&
+      list.length > 1 &&
+      byteLength(text) <= ITEM_MAX_BYTES &&
+      !(list.some(({ label }) => label !== first.label) && asks);
     return isWhole
-      ? [{ ...first, label: undefined, text }]
+      ? [{ ...first, label: first.title && first.label, text }]
       : list.map((item, at) => ({ ...item, depth: item.depth || at }));
   });
 }
@@ -114,10 +119,12 @@ export function statementsOf(markdown: string): Statement[] {
   let lead: string | undefined;
   let parent: string | undefined;
   let label: string | undefined;
+  let headingLabel: string | undefined;
   const add = (parts: string[], isItem?: true): void => {
     const under = [heading, ...(isItem ? [lead, parent] : [])].filter((part) => part !== undefined);
     const texts = parts.map((part) => after("filler", part)).filter((text) => !hasNoWords(text));
-    statements.push(...texts.map((text, depth) => ({ text, under, isItem, label, depth })));
+    const labelled = heading && headingLabel ? { label: headingLabel, title: heading } : { label, title: parent };
+    statements.push(...texts.map((text, depth) => ({ text, under, isItem, depth, ...labelled })));
   };
 
   for (const [index, line] of lines.entries()) {
@@ -126,7 +133,9 @@ export function statementsOf(markdown: string): Statement[] {
     const item = ITEM.exec(line);
     if (RULE.test(line)) continue;
     if (title && !/[?？.。]\**$/.test(line)) {
-      heading = `${plain(title[1] ?? title[2] ?? "").replace(/^\d+[.)] |[:：]$/g, "")}:`;
+      const words = plain(title[1] ?? title[2] ?? "");
+      heading = `${words.replace(/^\d+[.)] |[:：]$/g, "")}:`;
+      headingLabel = LABEL.exec(words)?.[1];
       reach = Math.max(index + 1, title[1] ? lines.length - 2 : 0);
       lead = parent = label = undefined;
     } else if (line.startsWith("|")) {

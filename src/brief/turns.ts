@@ -1,37 +1,16 @@
 // A thread as a list of requests, each with what came of it.
-import { byteLength, clip, oneLine } from "../events/clip.ts";
+import { byteLength } from "../events/clip.ts";
 import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
-import { endsInQuestion, introduces, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
-import { type Statement, statementsOf, withoutEmphasis } from "./statements.ts";
-import { readPrompt } from "./typed.ts";
-import { hasNoWords, says, saysOnly, without } from "./words.ts";
+import { onlyContinues, type Request, requestOf } from "./request.ts";
+import { introduces, sentencesOf } from "./sentences.ts";
+import { type Statement, statementsOf } from "./statements.ts";
+import { says } from "./words.ts";
 
-const SHORT_REPLY_MAX_BYTES = 45;
 const NARRATION_MAX_BYTES = 300;
-const CONTEXT_MAX_BYTES = 260;
+const NOD_MAX_BYTES = 30;
 /** What a "yes" or a "/commit" adds to the age of the turns before it. */
 const MINOR_TURN_AGE = 0.3;
 const SCRATCH_FILE = /^(?:\/private)?\/tmp\/[^/]+$|\/\.claude\/plans\//;
-const CHOICE =
-  /^(?:(?:option|go with|let's (?:do|go with)|do|方案|案) ?)?\(?([a-h1-9])\)?(?:案|番)?(?: ?(?:please|で|でお願いします|にします|吧))?[.。!！]?$/i;
-
-export interface Request {
-  /** What the person typed, thought by thought. */
-  thoughts: string[];
-  /** Those that do not open a paragraph. */
-  continuing?: Set<string>;
-  /** Of output that they pasted. */
-  gist?: string;
-  showsFailure?: boolean;
-  /** The agent's question or proposal, when the words mean nothing without it. */
-  inReplyTo?: string;
-  /** The option that a bare "A" or "2" picked. */
-  choice?: string;
-  /** It names something to do or answer, unlike "yes", "A" or a bare slash command. */
-  isSubstantive: boolean;
-  /** An "ok" or "thanks" that answers no question. */
-  isIdle?: boolean;
-}
 
 export interface Turn {
   request?: Request;
@@ -50,63 +29,6 @@ export interface Turn {
   sequel?: "correction" | "failure" | "rework";
   /** A later turn changed or committed files. */
   isOvertaken?: boolean;
-}
-
-/** Whether a prompt only asks for earlier work to go on. */
-export function onlyContinues(prompt: string): boolean {
-  return prompt.length < 200 && says("proceed", prompt) && hasNoWords(without("padding", without("proceed", prompt)));
-}
-
-/** The question or offer on which a reply ended. A bare "Shall I?" comes with the statement before it. */
-function proposalOf(statements: Statement[]): string | undefined {
-  const index = statements.findLastIndex(({ text }) => endsInQuestion(text) || says("offer", text));
-  const asked = statements[index];
-  if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
-  const before = statements[index - 1];
-  return before && !before.isItem && byteLength(asked.text) < 40
-    ? joinSentences([before.text, asked.text])
-    : asked.text;
-}
-
-function requestOf(prompt: string, previous: Turn | undefined): Request {
-  const { typed, gist, showsFailure } = readPrompt(prompt);
-  const paragraphs = typed.map((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
-  const thoughts = paragraphs.flat();
-  const words = oneLine(typed.join(" "));
-  const statements = previous?.statements ?? [];
-  const picked = CHOICE.exec(words.normalize("NFKC"))?.[1]?.toUpperCase();
-  const option = statements.filter(({ label }) => picked && label?.toUpperCase() === picked);
-  if (previous && option[0]) {
-    const question = statements.find(({ text }) => endsInQuestion(text))?.text;
-    previous.statements = statements.filter(({ label }) => !label);
-    const choice = clip(
-      oneLine(
-        [
-          ...option[0].under.slice(-1).filter((lead) => lead.includes(`${picked}`)),
-          ...option.map(({ text }) => text),
-        ].join(" "),
-      ),
-      CONTEXT_MAX_BYTES,
-    );
-    return { thoughts, inReplyTo: question, choice, isSubstantive: false };
-  }
-  const agrees = words !== "" && (saysOnly("assent", words) || Boolean(picked));
-  const isShort =
-    words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
-  const opensWithAssent = saysOnly("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
-  const offered = proposalOf(statements);
-  // Short words after a mere offer are as likely to be a new request.
-  const proposal = agrees || opensWithAssent || (isShort && endsInQuestion(offered ?? "")) ? offered : undefined;
-  const inReplyTo = proposal ?? (agrees ? statements.findLast(({ isItem }) => !isItem)?.text : undefined);
-  return {
-    thoughts,
-    gist,
-    continuing: new Set(paragraphs.flatMap((paragraph) => paragraph.slice(1))),
-    showsFailure,
-    isIdle: agrees && !proposal,
-    inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),
-    isSubstantive: !agrees && !/^\/\S*(?: -\S+)*$/.test(words),
-  };
 }
 
 /** Not every transcript says whether a reply ended its turn. One that did not tells what comes next. */
@@ -157,19 +79,16 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     else if (onlyContinues(event.text) && turn.request) turn.events.push(event);
     else {
       finish(false);
-      turn = {
-        age: 0,
-        promptId: event.id,
-        request: requestOf(event.text, turns.at(-1)),
-        events: [],
-        statements: [],
-        ending: "open",
-      };
+      const previous = turns.at(-1);
+      const request = requestOf(event.text, previous?.statements ?? []);
+      if (previous && request.choice) previous.statements = previous.statements.filter(({ label }) => !label);
+      turn = { age: 0, promptId: event.id, request, events: [], statements: [], ending: "open" };
     }
   }
   finish(true);
-  // An "ok" that nothing followed leaves the turn before it as the last.
-  if (turns.length > 1 && turn.request?.isIdle && !turn.events.some(isWork)) turns.pop();
+  // An "ok" that led to no more than a nod leaves the turn before it as the last.
+  const isNod = (event: Recorded): boolean => event.kind === "reply" && byteLength(event.text) <= NOD_MAX_BYTES;
+  if (turns.length > 1 && turn.request?.isIdle && turn.events.filter(isWork).every(isNod)) turns.pop();
   for (let at = turns.length - 2; at >= 0; at--) {
     const [earlier, later] = turns.slice(at) as [Turn, Turn];
     earlier.age = later.age + (later.request?.isSubstantive && later.events.some(isWork) ? 1 : MINOR_TURN_AGE);
@@ -193,5 +112,3 @@ export const changedFiles = (events: readonly Recorded[]): string[] => [
       .reverse(),
   ),
 ];
-
-export const isAsking = ({ thoughts }: Request): boolean => thoughts.flatMap(sentencesOf).some(isQuestion);

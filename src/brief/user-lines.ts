@@ -5,9 +5,10 @@ import { contradicts, stanceOf } from "./contradiction.ts";
 import { contextOf, filesOpened, goalLines, joined, openingOf, quoted, THOUGHT_MAX_BYTES } from "./goal-lines.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, groupAt } from "./line.ts";
+import type { Request } from "./request.ts";
 import { introduces, isQuestion } from "./sentences.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
-import { changedFiles, type Request, type Turn } from "./turns.ts";
+import { changedFiles, type Turn } from "./turns.ts";
 import { after, says } from "./words.ts";
 
 /** A prompt as short as this is kept whole or not at all. */

@@ -178,6 +178,12 @@ export const CUES = {
     ja: "選択肢|案[A-D]|[A-D]案",
     zh: "方案 ?[A-D]|替代候[选選]",
   }),
+  /** Names one of several things that were laid out, by its letter or number. */
+  labelled: anywhere({
+    en: "(?:option|scenario|approach|alternative|variant|point|item|issue|finding|suggestion|step|number) #?[1-9a-h]|(?<=[a-z] #)[1-9]",
+    ja: "案[A-H1-9]|[A-H]案|[1-9](?:番目?|つ目)",
+    zh: "(?:方案|选项|選項) ?[A-H1-9]|第 ?[1-9] ?[个個点點项項]",
+  }),
   /** Work that is still to do. */
   open: anywhere({
     en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|^pending|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",

@@ -1,9 +1,10 @@
 // Keeps each session's row in step with its events, so that choosing what to hand over reads no events.
 
+import { isAsking, onlyContinues } from "../brief/request.ts";
 import { runsOf } from "../brief/runs.ts";
 import { joinSentences } from "../brief/sentences.ts";
 import { todosOf } from "../brief/todos.ts";
-import { changedFiles, isAsking, onlyContinues, type Turn, turnsOf } from "../brief/turns.ts";
+import { changedFiles, type Turn, turnsOf } from "../brief/turns.ts";
 import { says } from "../brief/words.ts";
 import { clip, oneLine } from "../events/clip.ts";
 import { BOUNDARY_KINDS, ofKind, type Recorded } from "../events/event.ts";

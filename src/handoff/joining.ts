@@ -1,5 +1,5 @@
 // Receiving a brief is not continuing it. A session joins a thread by naming no new task, or by working on its files.
-import { onlyContinues } from "../brief/turns.ts";
+import { onlyContinues } from "../brief/request.ts";
 import { hasNoWords, saysOnly, without } from "../brief/words.ts";
 import { filesOf, sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { onlyContinues } from "../../brief/turns.ts";
+import { onlyContinues } from "../../brief/request.ts";
 import type { Event } from "../../events/event.ts";
 import { teammateOf } from "../../store/authors.ts";
 import { eventIds, eventsById } from "../../store/events.ts";

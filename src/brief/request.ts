@@ -1,0 +1,84 @@
+// What one prompt asks for, read in the light of the reply before it.
+import { byteLength, clip, oneLine } from "../events/clip.ts";
+import { labelPicked, optionPicked, referencesIn } from "./choices.ts";
+import { endsInQuestion, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
+import { type Statement, withoutEmphasis } from "./statements.ts";
+import { readPrompt } from "./typed.ts";
+import { hasNoWords, says, saysOnly, without } from "./words.ts";
+
+const SHORT_REPLY_MAX_BYTES = 45;
+const CONTEXT_MAX_BYTES = 260;
+/** A longer prompt numbers its own points. */
+const REFERRING_MAX_BYTES = 400;
+
+export interface Request {
+  /** What the person typed, thought by thought. */
+  thoughts: string[];
+  /** Those that do not open a paragraph. */
+  continuing?: Set<string>;
+  /** Of output that they pasted. */
+  gist?: string;
+  showsFailure?: boolean;
+  /** The agent's question or proposal, when the words mean nothing without it. */
+  inReplyTo?: string;
+  /** The option that a bare "A" or "2" picked. */
+  choice?: string;
+  /** What each "option C" or "point 2" among the words stands for. */
+  references?: string[];
+  /** It names something to do or answer, unlike "yes", "A" or a bare slash command. */
+  isSubstantive: boolean;
+  /** An "ok" or "thanks" that answers no question. */
+  isIdle?: boolean;
+}
+
+/** Whether a prompt only asks for earlier work to go on. */
+export function onlyContinues(prompt: string): boolean {
+  return prompt.length < 200 && says("proceed", prompt) && hasNoWords(without("padding", without("proceed", prompt)));
+}
+
+export const isAsking = ({ thoughts }: Request): boolean => thoughts.flatMap(sentencesOf).some(isQuestion);
+
+/** The question or offer on which a reply ended. A bare "Shall I?" or "Or this?" comes with the statement before it. */
+function proposalOf(statements: Statement[]): string | undefined {
+  const index = statements.findLastIndex(({ text }) => endsInQuestion(text) || says("offer", text));
+  const asked = statements[index];
+  if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
+  const before = statements[index - 1];
+  const leans = byteLength(asked.text) < 40 || says("anaphor", asked.text);
+  const both = before && !before.isItem && leans ? joinSentences([before.text, asked.text]) : asked.text;
+  return byteLength(both) <= CONTEXT_MAX_BYTES ? both : asked.text;
+}
+
+/** `replied` holds the statements of the reply before the prompt. */
+export function requestOf(prompt: string, replied: Statement[]): Request {
+  const { typed, gist, showsFailure } = readPrompt(prompt);
+  const paragraphs = typed.map((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
+  const thoughts = paragraphs.flat();
+  const words = oneLine(typed.join(" "));
+  const picked = labelPicked(words);
+  const choice = picked && optionPicked(picked, replied);
+  if (choice) {
+    const question = replied.find(({ text }) => endsInQuestion(text))?.text;
+    return { thoughts, inReplyTo: question, choice, isSubstantive: false };
+  }
+  const references = byteLength(words) <= REFERRING_MAX_BYTES ? referencesIn(words, replied) : [];
+  const agrees = words !== "" && (saysOnly("assent", words) || Boolean(picked));
+  const isShort =
+    words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
+  const opensWithAssent = saysOnly("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
+  const offered = references.length > 0 ? undefined : proposalOf(replied);
+  // Short words after a mere offer are as likely to be a new request, and so are those that bring pasted output.
+  const answers = isShort && !gist && !words.endsWith(":") && endsInQuestion(offered ?? "");
+  const proposal = agrees || opensWithAssent || answers ? offered : undefined;
+  const inReplyTo = proposal ?? (agrees ? replied.findLast(({ isItem }) => !isItem)?.text : undefined);
+  return {
+    thoughts,
+    gist,
+    continuing: new Set(paragraphs.flatMap((paragraph) => paragraph.slice(1))),
+    showsFailure,
+    references,
+    isIdle: agrees && !proposal,
+    inReplyTo: inReplyTo && clip(inReplyTo, CONTEXT_MAX_BYTES),
+    isSubstantive: !agrees && !/^\/\S*(?: -\S+)*$/.test(words),
+  };
+}
