@@ -3,12 +3,10 @@ import { describe, expect, test } from "bun:test";
 import { toolEvents } from "../src/agents/tools.ts";
 import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
 import type { Event } from "../src/events/event.ts";
-import { agent, briefOf, edit, ran, remark, section, user } from "./support/events.ts";
+import { agent, briefOf, edit, ran, remark, section, unrelated, user } from "./support/events.ts";
 
 const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
 const PASSES = "ok  \tshop/refund\t0.2s";
-const unrelated = (count: number): Event[] =>
-  Array.from({ length: count }, (_, at) => [user(`Translate screen ${at}.`), edit(`${at}.po`), agent("Done.")]).flat();
 
 /** At every budget, `shown` is never there without `context`. And there is a budget at which it is. */
 function expectTogether(events: Event[], shown: string, context: string) {

@@ -243,7 +243,7 @@ test("any session's brief fits its budget, is well formed, and has one fence tha
 test("where a turn broke off, the brief says how far the last words got", () => {
   const turn = [user("Rename the module."), remark("I will replace the import path everywhere. OK to proceed?")];
   expect(section(briefOf(turn), "The agent's last words")).toMatch(
-    /OK to proceed\?\n- \(It changed nothing after that/,
+    /OK to proceed\?\n- \(No change is on record after that/,
   );
   const went = section(briefOf([...turn, edit("src/a.ts")]), "The agent's last words");
   expect(went).toContain("It then changed a.ts");

@@ -13,7 +13,7 @@ import {
   placeReport,
   placeSummary,
 } from "./placement.ts";
-import { isReversed } from "./reversal.ts";
+import { isReversed, isUndone } from "./reversal.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
 import { inSameList, isProposal, type Statement, statementsOf } from "./statements.ts";
@@ -36,8 +36,12 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
   if (section === "plan") return didWork || isOvertaken ? "As written before the work in State:" : "Not started:";
   if (event.kind === "report") return setting.precedesEdit ? "A subagent, before later changes:" : "A subagent:";
   if (section === "last") return undefined;
-  if (event === turn.closing)
-    return didWork && turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
+  if (didWork && section !== "failed" && isUndone(event.text, setting.laterDoubts))
+    return "Agent, of work that was later undone, at least in part:";
+  if (event === turn.closing) {
+    if (didWork) return turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
+    return setting.precedesChange ? "Agent, before later changes:" : "Agent:";
+  }
   if (failure?.wasNoCure && section === "failed") return "Agent, before a change that did not end the failure:";
   // A fault that was there before has more likely been got round than fixed.
   if (failure?.passedLater && !says("hazard", event.text)) return "Agent, midway (what was failing passed later):";
@@ -84,6 +88,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       depth: statement.depth,
       under: statement.under.filter((lead) => !saysOnly("plainHeading", lead)),
       isItem: statement.isItem,
+      listWentBefore: inSameList(statement, statements[order - 1]) || undefined,
       listGoesOn: inSameList(statement, next) || undefined,
       source: SOURCES[event.kind] ?? sourceOf(event, section, setting),
     };

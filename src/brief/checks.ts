@@ -1,5 +1,6 @@
 // What one step of a shell line is for: looking around, rewriting files, or checking the work.
-import { printsFiles, programOf, type Step } from "../events/shell.ts";
+import type { Event } from "../events/event.ts";
+import { printsFiles, programOf, type Step, stepsOf } from "../events/shell.ts";
 
 /** As in `npx tsx cart.test.ts`. */
 const SCRIPT_MAX_POSITION = 2;
@@ -40,8 +41,11 @@ export interface Check {
 
 export const rewrites = ({ text }: Step): boolean => REWRITES.test(text.replace(/^xargs (?:-\S+ )*/, ""));
 
-/** It rewrites files, and not only ones outside the project. */
-export const changesProject = (step: Step): boolean => rewrites(step) && !OUTSIDE.test(step.words.at(-1) ?? "");
+/** A command that rewrote files, and not only ones outside the project. */
+export const changesByShell = (event: Event): boolean =>
+  event.kind === "command" &&
+  event.exit === 0 &&
+  stepsOf(event.command).some((step) => rewrites(step) && !OUTSIDE.test(step.words.at(-1) ?? ""));
 
 export function isLook(step: Step): boolean {
   const program = programOf(step);

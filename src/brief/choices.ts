@@ -15,7 +15,8 @@ const LONE_LETTER = /(?<![\w'`./-])(?:[B-H]|(?<=\w )A|A(?![ \w]))(?![\w+#'`/-])/
 export const labelPicked = (words: string): string | undefined => BARE_CHOICE.exec(words.normalize("NFKC"))?.[1];
 
 /** The statements of each item or section that has this label. A reply with several lists has several. */
-function itemsLabelled(wanted: string, statements: Statement[]): Statement[][] {
+function itemsLabelled(wanted: string, reply: Statement[]): Statement[][] {
+  const statements = reply.flatMap((statement) => statement.items ?? statement);
   const items: Statement[][] = [];
   for (const [at, statement] of statements.entries()) {
     if (statement.label?.toUpperCase() !== wanted.toUpperCase()) continue;

@@ -60,12 +60,13 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Set<st
 
   function needsOf(line: Spoken): string[] {
     const index = turnOf(line.group);
-    const { request, closing, sequel } = turns[index] ?? {};
+    const { request, closing, sequel, didWork } = turns[index] ?? {};
     const [opening] = messages.get(line.group) ?? [];
     const isHistory = line.section === "earlier";
     const others = [
       isHistory && opening !== line && opening,
-      isHistory && line.byUser && request && isAsking(request) && closing && answerOf(index),
+      isHistory && line.byUser && request && isAsking(request) && closing && !didWork && answerOf(index),
+      isHistory && !line.byUser && !didWork && requestOf(index),
       isHistory && !line.byUser && sequel === "rework" && (requestOf(index + 1) ?? answerOf(index + 1)),
       line.byUser && isHistory && says("objection", line.text) && (answerOf(index - 1) ?? requestOf(index - 1)),
       line.byUser && laterValue(line),

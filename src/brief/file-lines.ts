@@ -4,11 +4,12 @@ import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
-import { changesProject } from "./checks.ts";
+import { changesByShell } from "./checks.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changedFiles } from "./turns.ts";
 
-const FILES_IN_FULL = 8;
+const FILES_IN_FULL = 6;
+const FILES_NAMED = 2;
 const FOLDER_MAX_BYTES = 300;
 /** Keeps these lines after the git state. */
 const FIRST_ORDER = 100;
@@ -45,6 +46,13 @@ export function removalLines(events: readonly Recorded[], gone: Set<string>): Ca
   return [{ section: "state", order: FIRST_ORDER - 1, weight: 8, text }];
 }
 
+/** The files that these events changed: a few by name, and more by their number. */
+export function changesIn(events: readonly Recorded[]): string | undefined {
+  const files = changedFiles(events).reverse();
+  if (files.length > FILES_NAMED) return plural(files.length, "file");
+  return files.map((path) => basename(path)).join(" and ") || undefined;
+}
+
 const inFolder = (folder: string, paths: string[]): string =>
   paths.length === 1 || folder === "."
     ? paths.join(", ")
@@ -52,9 +60,7 @@ const inFolder = (folder: string, paths: string[]): string =>
 
 export function fileLines(events: readonly Recorded[], gone: Set<string>): Candidate[] {
   const files = changedFiles(events).filter((path) => !gone.has(path));
-  const rewritten = events.filter(
-    (event) => event.kind === "command" && event.exit === 0 && stepsOf(event.command).some(changesProject),
-  ).length;
+  const rewritten = events.filter(changesByShell).length;
   const byShell = rewritten > 0 ? `${plural(rewritten, "shell command")} changed files too` : "";
   if (files.length === 0) return [];
   const folders = Map.groupBy(files.slice(FILES_IN_FULL), dirname);

@@ -4,7 +4,7 @@ import type { Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import type { Commit, Lacking, WorkingTree } from "../projects/working-tree.ts";
 
-const COMMITS_SHOWN = 3;
+export const COMMITS_SHOWN = 3;
 const UNCOMMITTED_SHOWN = 8;
 const BRANCH_KNOWN_PROMPTS = 5;
 const SUBJECT_MAX_BYTES = 80;
@@ -17,8 +17,12 @@ export interface GitRecord {
   commits: Pick<Commit, "hash" | "subject">[];
   /** When a file was last changed. */
   editedAt?: number;
+  /** A later command that may have made a commit of its own, which it did not name. */
+  movedBy?: string;
   /** Whether a push followed the last commit. */
   isPushed: boolean;
+  /** The commit or the tag that the last push named. */
+  pushed?: string;
   /** Whether a rebase followed any commit. */
   isRebased?: boolean;
   pullRequest?: string;
@@ -28,6 +32,13 @@ export interface GitRecord {
 
 const BRANCH = /^(?:On branch (\S+)|Switched to (?:a new )?branch '(.+)')/m;
 const SHORT_STATUS = /^## (?!HEAD )(\S+?)(?:\.\.\.|$)/m;
+const COMMITTED = /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm;
+const MOVES_HEAD = /\bgit (?:commit|merge|cherry-pick|revert)(?![\w-]| --(?:abort|no-commit|dry-run))/;
+const PUSHED = /^\+? ?[0-9a-f]{7,40}\.\.\.?([0-9a-f]{7,40}) |^\* \[new tag\] +(\S+)/m;
+
+/** The commits that git said it had made. */
+export const commitsIn = (output: string): (GitRecord["commits"][number] & { branch: string })[] =>
+  [...output.matchAll(COMMITTED)].map(([, branch = "", hash = "", subject = ""]) => ({ branch, hash, subject }));
 
 export function gitRecordOf(events: readonly Recorded[]): GitRecord {
   const record: GitRecord = { commits: [], isPushed: false };
@@ -48,17 +59,19 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
     // A pull request's text has headings that look like a short status.
     const status = command.includes("git status") ? SHORT_STATUS.exec(output)?.[1] : undefined;
     see(asked ? output : (BRANCH.exec(output)?.slice(1).find(Boolean) ?? status));
-    for (const [, branch, hash = "", subject = ""] of output.matchAll(
-      /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm,
-    )) {
+    const mover =
+      exit === 0 && !/up.to.date|nothing to commit/i.test(output) ? MOVES_HEAD.exec(command)?.[0] : undefined;
+    if (mover) Object.assign(record, { movedBy: mover, isPushed: false });
+    for (const { branch, hash, subject } of commitsIn(output)) {
       if (command.includes("--amend")) record.commits.pop();
       record.commits.push({ hash, subject });
-      record.isPushed = false;
+      Object.assign(record, { movedBy: undefined, isPushed: false });
       if (branch !== "detached") see(branch);
     }
     if (record.commits.length > 0 && /\bgit (?:rebase (?!--abort)|pull .*--rebase)/.test(command))
       record.isRebased = true;
-    if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output)) record.isPushed = true;
+    if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output))
+      Object.assign(record, { isPushed: true, pushed: PUSHED.exec(output)?.slice(1).find(Boolean) });
     record.discussed =
       /\bpr (?:checkout|checks|edit|review|merge) (\d+)|\/pulls\/(\d+)/.exec(command)?.slice(1).find(Boolean) ??
       record.discussed;
@@ -103,14 +116,15 @@ function treeLines(
 }
 
 export function gitLines(record: GitRecord, tree: WorkingTree | undefined, workedAt: number): string[] {
-  const { branch, leftBranch, commits, isRebased, isPushed, pullRequest, discussed } = record;
+  const { branch, leftBranch, commits, movedBy, isRebased, isPushed, pushed, pullRequest, discussed } = record;
   const did = [
     branch && branch !== tree?.branch && `${commits.length > 0 ? "worked on" : "last saw"} branch \`${branch}\``,
     leftBranch && leftBranch !== branch && `was on \`${leftBranch}\` earlier`,
     commits.length > 0 &&
-      `made ${plural(commits.length, "commit")}${commits.length > 1 ? ", latest first" : ""}: ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
-    isRebased && "has rebased since some of them, which changes their hashes",
-    isPushed ? "pushed" : commits.length > 0 && "has no push on record after its last commit",
+      `committed${commits.length > 1 ? ", latest first," : ""} ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
+    movedBy && `${commits.length > 0 ? "then " : ""}ran \`${movedBy}\``,
+    isRebased && "rebased, so some hashes may have changed",
+    isPushed ? `pushed ${pushed ?? ""}`.trim() : commits.length > 0 && "has no push on record since",
     pullRequest ? `opened ${pullRequest}` : discussed && `last dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [

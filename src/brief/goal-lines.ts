@@ -2,7 +2,7 @@
 import { byteLength, clip } from "../events/clip.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
-import type { Request } from "./request.ts";
+import { isAsking, type Request } from "./request.ts";
 import { isQuestion, joinSentences } from "./sentences.ts";
 import { statementsOf } from "./statements.ts";
 import { changedFiles, type Turn } from "./turns.ts";
@@ -99,6 +99,10 @@ export function filesOpened(turns: Turn[]): number[] {
   return counts;
 }
 
+/** A question that was answered and changed nothing does not say what the work is. */
+const isAside = ({ request, isAnswered, didWork }: Turn): boolean =>
+  Boolean(request && isAsking(request) && isAnswered && !didWork);
+
 function isPlanUnderWay({ events, ending }: Turn): boolean {
   const planned = events.findLastIndex(({ kind }) => kind === "plan");
   return ending !== "done" && planned > 0 && changedFiles(events.slice(planned)).length > 0;
@@ -115,19 +119,20 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
     turn.ending === "done" && endsInFailure
       ? "answered, but see the failure in State"
       : ENDINGS[turn.ending] + (isPlanUnderWay(turn) ? "; the plan is made, and work on it has begun" : "");
+  const isLatestAside = latest !== undefined && isAside(latest);
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
     [turns.find(({ request }) => request?.isSubstantive), "First request"],
     [turns.findLast(({ request }, index) => request && opened[index] === most), "Then"],
-    [turns.findLast(statesTask), "Later"],
+    [turns.findLast((turn) => statesTask(turn) && (!isLatestAside || turn.didWork)), "Later"],
   ];
   const lines = new Map<Turn, Candidate>();
   for (const [turn, label] of labelled) {
     if (!turn || lines.has(turn)) continue;
     const index = turns.indexOf(turn);
     // A reply that only asked a question has not dealt with the request.
-    const goesOn = latest?.ending !== "done" && turns[index + 1] === latest && changedFiles(turn.events).length === 0;
-    const text = `${label}${turn !== latest && turn.ending === "done" && !goesOn ? " (answered)" : ""}: ${quoted(turn)}`;
+    const goesOn = latest?.ending !== "done" && turns[index + 1] === latest && !(turn.didWork && turn.isAnswered);
+    const text = `${label}${turn === latest || goesOn ? "" : turn.isAnswered ? " (answered)" : " (cut short)"}: ${quoted(turn)}`;
     lines.set(turn, { section: "goal", byUser: true, order: index, turn: index, weight: ESSENTIAL, text });
   }
   return lines;

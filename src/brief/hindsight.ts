@@ -1,7 +1,6 @@
 // What the record went on to show about the failures that the agent spoke of.
 import type { Recorded } from "../events/event.ts";
 import { culpritOf, type Run, supersedes } from "./runs.ts";
-import { says } from "./words.ts";
 
 /** What became of the failure that stood when something was said. */
 export interface Hindsight {
@@ -9,8 +8,6 @@ export interface Hindsight {
   isReaction: boolean;
   /** Files were changed after them, and the next run failed in the same way. */
   wasNoCure: boolean;
-  /** Another diagnosis followed before anything was changed. */
-  wasRevised: boolean;
   /** It no longer stands, whether because it passed or because it was left behind. */
   isOver: boolean;
   passedLater: boolean;
@@ -58,11 +55,7 @@ export function hindsightOn(events: readonly Recorded[], runs: Run[], current: R
     for (const [step, event] of stretch.entries()) {
       if (event.kind === "prompt") break;
       if (event.kind !== "reply") continue;
-      const next = stretch
-        .slice(step + 1)
-        .find((later) => later.kind === "edit" || (later.kind === "reply" && says("cause", later.text)));
       seen.set(event, {
-        wasRevised: next?.kind === "reply",
         isReaction: step === 0,
         wasNoCure: recurred && step < lastEdit,
         isOver,

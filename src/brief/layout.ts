@@ -10,6 +10,10 @@ const JOINT_BYTES = 5;
 const PARAGRAPH_BYTES = 400;
 /** No one line may crowd out the others. */
 const LINE_MAX_SHARE = 0.3;
+const LEGEND = "[n] numbers the user's requests. Where items disagree, the higher number holds.";
+
+/** Stored text is set on one line, so it can never pose as a heading. */
+const inert = (text: string): string => defuse(oneLine(text));
 
 const itemKey = ({ section, group, order }: Line): string => `${section} ${group ?? `alone ${order}`}`;
 const place = ({ group, order }: Line): number => (group !== undefined && group >= 0 ? group : order);
@@ -39,9 +43,13 @@ function itemOf(lines: Line[]): string {
   let text = lines[0] ? labelOf(lines[0]) : "";
   for (const [at, line] of lines.entries()) {
     const before = lines[at - 1];
-    text += (before ? jointOf(text, before, line) : " ") + [...newLeads(line, before), line.text].join(" ");
+    const leads = newLeads(line, before);
+    const opensMidList = leads.length > 0 && line.listWentBefore;
+    text +=
+      (before ? jointOf(text, before, line) : " ") + [...leads, ...(opensMidList ? ["…"] : []), line.text].join(" ");
   }
-  return `- ${text.trim()}${lines.at(-1)?.listGoesOn ? " …" : ""}`;
+  const { listGoesOn, outcome } = lines.at(-1) ?? {};
+  return ["-", text.trim(), listGoesOn && "…", outcome].filter(Boolean).join(" ");
 }
 
 export function layOut(ranked: readonly Line[], maxBytes: number): { text: string; shown: number } {
@@ -50,12 +58,12 @@ export function layOut(ranked: readonly Line[], maxBytes: number): { text: strin
   const passedOver = new Set<string>();
   let room = maxBytes;
   for (const given of ranked) {
-    // Stored text is set on one line, so it can never pose as a heading.
-    const text = clip(defuse(oneLine(given.text)), Math.floor(maxBytes * LINE_MAX_SHARE));
-    const line = { ...given, text, under: given.under?.map((lead) => defuse(oneLine(lead))) };
+    const text = clip(inert(given.text), Math.floor(maxBytes * LINE_MAX_SHARE));
+    const line = { ...given, text, under: given.under?.map(inert), outcome: given.outcome && inert(given.outcome) };
     const shared = [
       [line.section, `## ${SECTIONS[line.section]}\n`],
-      [itemKey(line), `${labelOf(line)} `],
+      ...(line.request ? [[LEGEND, `${LEGEND}\n`]] : []),
+      [itemKey(line), `${labelOf(line)} ${line.outcome ?? ""}`],
       ...(line.under ?? []).map((lead) => [`${itemKey(line)} ${lead}`, `${lead} `]),
     ].filter(([key = ""]) => !paidFor.has(key));
     const cost = byteLength(text + shared.map(([, overhead]) => overhead).join("")) + JOINT_BYTES;
@@ -78,6 +86,6 @@ export function layOut(ranked: readonly Line[], maxBytes: number): { text: strin
       : [];
   });
   // What joins the lines is only estimated above.
-  const text = sections.join("\n");
+  const text = [...(chosen.some(({ request }) => request) ? [LEGEND] : []), ...sections].join("\n");
   return byteLength(text) <= maxBytes ? { text, shown: chosen.length } : layOut(chosen.slice(0, -1), maxBytes);
 }

@@ -1,11 +1,11 @@
 /** The sections of a brief, in order. */
 export const SECTIONS = {
   goal: "Goal",
-  user: "The user said (oldest first; later requests may override)",
+  user: "The user said",
   plan: "The agent's plan",
   decided: "Decided",
   failed: "Tried and failed",
-  earlier: "Along the way (past requests and replies, as things stood then; later items override earlier ones)",
+  earlier: "Along the way (as things stood then; requests were answered unless marked)",
   state: "State",
   last: "The agent's last words",
   next: "Next",
@@ -25,10 +25,13 @@ export interface Line {
   under?: string[];
   /** It is an item of a list. */
   isItem?: true;
-  /** More of its list follows it. */
+  /** More of its list comes before it, or follows it. */
+  listWentBefore?: true;
   listGoesOn?: true;
   /** Says whose words the item holds, where the heading does not. */
   source?: string;
+  /** Printed once after the lines of its item: what came of them. */
+  outcome?: string;
   byUser?: true;
   /** The number of the request that it belongs to, by which lines under different headings can be put in order. */
   request?: number;

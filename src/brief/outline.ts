@@ -1,5 +1,6 @@
 import type { Recorded } from "../events/event.ts";
 import { agentLines } from "./agent-lines.ts";
+import { commitLines } from "./commit-lines.ts";
 import { withContext } from "./context.ts";
 import { currentRuns, withoutReplaced } from "./current-runs.ts";
 import { fileLines, goneFiles, removalLines } from "./file-lines.ts";
@@ -7,7 +8,7 @@ import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import { hindsightOn } from "./hindsight.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
-import { aftermathLines, checkLines, commandLines, futileLines } from "./run-lines.ts";
+import { aftermathLines, checkLines, commandLines, futileLines, hookLines } from "./run-lines.ts";
 import { runsOf } from "./runs.ts";
 import { setAside } from "./set-aside.ts";
 import { todoLines } from "./todos.ts";
@@ -52,22 +53,25 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     hindsight: hindsightOn(events, runs, current),
     aside,
   });
+  const git = gitRecordOf(all);
   const gone = goneFiles(events);
   const candidates = [
     ...userLines(turns, endsInFailure),
-    ...checkLines(current, events, turns),
+    ...checkLines(current, runs, events, turns),
+    ...hookLines(runs, events),
     ...commandLines(current, events, last),
     ...futileLines(current, runs, last),
     ...removalLines(events, gone),
     ...fileLines(events, gone),
-    ...(said.some(({ section }) => section === "last") ? aftermathLines(last, current) : []),
+    ...(said.some(({ section }) => section === "last") ? aftermathLines(last, runs) : []),
     ...todoLines(events, turns),
     ...said,
+    ...commitLines(turns, git),
   ];
   return {
     lines: rank(withContext(candidates, turns, gone)),
     statements: candidates.length,
-    git: gitRecordOf(all),
+    git,
     ending: last?.ending ?? "done",
   };
 }

@@ -10,6 +10,7 @@ import { givesReason, isSetback, says, saysAny, without } from "./words.ts";
 
 const LAST_REMARKS = 3;
 const REPORT_STATEMENTS_READ = 15;
+const OUTDATED_REPORT_STATEMENTS_READ = 5;
 /** A request that shares this many terms with a decision reopens it. */
 const REOPENING_TERMS = 3;
 /** A later exchange that has this share of an offer's terms took it up. */
@@ -20,7 +21,7 @@ const RETOLD_SHARE = 0.5;
 type Placement = [Section, number] | undefined;
 export type Place = (statement: Statement, at: number, setting: Setting) => Placement;
 
-const recency = (age: number): number => 0.2 + 0.95 * 0.8 ** age;
+export const recency = (age: number): number => 0.2 + 0.95 * 0.8 ** age;
 
 /** A claim never outranks a recorded result. One that owns up to a failure is not a claim of success. */
 const isRefuted = (text: string, { isFailing }: Setting): boolean =>
@@ -129,10 +130,17 @@ export const placeRemark: Place = (statement, at, setting) => {
     // A question that the agent went on from by itself awaits no answer.
     if (isRefuted(text, setting) || (endsInQuestion(text) && turn.events.findLast(isWork)?.kind !== "reply"))
       return undefined;
+    // It has since looked.
+    if (fromEnd > 0 && says("looking", text) && !givesReason(text) && topicOf(text).size < 2 * TELLING_TERMS_MIN)
+      return undefined;
     return ["last", fromEnd === 0 && at < 4 ? ESSENTIAL : isIntent ? 2 : 4];
   }
-  if (setting.precedesAnswer || (failure?.wasRevised && !isSetback(text))) return undefined;
+  if (setting.precedesAnswer || (setting.wasRevised && (failure || says("cause", text)) && !isSetback(text)))
+    return undefined;
   if (failure?.wasNoCure && !isSetback(text)) return says("cause", text) ? ["failed", 1 + recency(age)] : undefined;
+  // Right after an objection, the agent says what it had got wrong.
+  if (setting.isFirst && says("objection", turn.request?.thoughts[0] ?? "") && !isIntent && !says("guess", text))
+    return ["earlier", 0.8 + recency(age)];
   const cued = sectionByCue(statement, setting);
   const isPassing = says("passClaim", text) || says("gitClaim", text) || says("looking", text) || endsInQuestion(text);
   if (isPassing && !isSetback(text)) return undefined;
@@ -156,7 +164,8 @@ export const placeRemark: Place = (statement, at, setting) => {
 /** Of a plan that was carried out, only the reasons and the bounds still matter, and in the end only what it ruled out. */
 export const placePlan =
   (isCarriedOut: boolean): Place =>
-  ({ text }, _, { age }) => {
+  ({ text, under: [heading = ""] }, _, { age }) => {
+    if (isCarriedOut && says("groundwork", heading) && !givesReason(text)) return undefined;
     const lasts = givesReason(text) || says("constraint", text) || says("decision", text);
     return isProposal(text) || (isCarriedOut && !(age > PLAN_MAX_AGE ? lasts && says("negation", text) : lasts))
       ? undefined
@@ -169,8 +178,8 @@ export const placeHandover: Place = (statement, at, setting) =>
     : [says("open", statement.under[0] ?? "") ? "next" : "last", ESSENTIAL];
 
 /** Once the agent has replied or committed, it has passed on or acted on what mattered. */
-export const placeReport: Place = ({ text }, at, { turn, age, precedesCommit }) =>
-  at >= REPORT_STATEMENTS_READ ||
+export const placeReport: Place = ({ text }, at, { turn, age, precedesCommit, precedesEdit }) =>
+  at >= (precedesEdit ? OUTDATED_REPORT_STATEMENTS_READ : REPORT_STATEMENTS_READ) ||
   precedesCommit ||
   (turn.closing && age > 0) ||
   says("intent", text) ||

@@ -1,11 +1,11 @@
 // What a brief says about commands. All of it comes from the record, and none from anybody's words.
 import { basename } from "node:path/posix";
 import { clip, oneLine } from "../events/clip.ts";
-import type { Recorded } from "../events/event.ts";
+import { isWork, type Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
 import { changesAfter, compiles, culpritOf, describeRun, isPending, type Run } from "./runs.ts";
-import { changedFiles, type Turn } from "./turns.ts";
+import { changedFiles, commits, type Turn } from "./turns.ts";
 import { isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
 
@@ -19,6 +19,8 @@ const PRINTED_MAX_BYTES = 120;
 const FIRST_ORDER = 1000;
 /** A slip in an earlier turn was got round some other way. A package or a release that failed is still worth knowing. */
 const FAILS_LASTINGLY = /\b(?:install|add|get|upgrade|publish|deploy|push|migrate)\b/;
+/** A line that opens with a bracket is git's own, and quotes the commit's subject. */
+const HOOK_PASSED = /^(?!\[).*\bchecks passed\b/i;
 
 const lineOf = (run: Run, section: Section, weight: number, text = describeRun(run)): Candidate => ({
   section,
@@ -33,23 +35,29 @@ const isUndoneAfter = ({ index }: Run, events: readonly Recorded[]): boolean =>
     .slice(index + 1)
     .some((event) => (event.kind === "reply" || event.kind === "prompt") && says("undone", event.text));
 
+/** What has passed since a failure, without covering all that it ran. */
+function partialPass(failure: Run, later: Run[]): string | undefined {
+  const passes = later.filter(({ result, checks }) => result === "passed" && checks.length > 0);
+  const culprit = culpritOf(failure);
+  if (culprit && passes.some(({ shown }) => shown.includes(culprit))) return `${culprit} passed alone`;
+  if (isCompileError(failure) && passes.some(compiles)) return "the code compiled";
+  const isTest = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "test");
+  return isTest(failure) && passes.some(isTest) ? "other test runs passed, which may or may not cover it" : undefined;
+}
+
 /** What makes a result less than the last word. */
-function withSequel(told: string, run: Run, later: Run[], events: readonly Recorded[]): string {
+function withSequel(told: string, run: Run, runs: Run[], events: readonly Recorded[]): string {
   const changed = changesAfter(run, events);
-  const culprit = run.result === "failed" && culpritOf(run);
   const since = [
     changed && `${changed} changed`,
-    isCompileError(run) && later.some((other) => other.result === "passed" && compiles(other)) && "the code compiled",
     isUndoneAfter(run, events) && "there was word of a revert",
-    culprit &&
-      later.some(({ result, shown }) => result === "passed" && shown.includes(culprit)) &&
-      `${culprit} passed alone`,
+    run.result === "failed" && partialPass(run, runs.slice(runs.indexOf(run) + 1)),
   ].filter(Boolean);
   return since.length > 0 ? `${told.replace(/\.$/, "")}. After this run, ${since.join(" and ")}.` : told;
 }
 
 /** The latest result of each test, build and linter. One from before the last turn says which it is from. */
-export function checkLines(current: Run[], events: readonly Recorded[], turns: Turn[]): Candidate[] {
+export function checkLines(current: Run[], runs: Run[], events: readonly Recorded[], turns: Turn[]): Candidate[] {
   const latestFirst = current.filter((run) => run.checks.length > 0).reverse();
   return latestFirst.slice(0, CHECKS_SHOWN).map((run, at) => {
     const later = latestFirst.slice(0, at);
@@ -61,8 +69,17 @@ export function checkLines(current: Run[], events: readonly Recorded[], turns: T
     const turn = turns
       .slice(0, -1)
       .findIndex(({ promptId, events: own }) => promptId === run.event.id || own.includes(run.event));
-    return { ...lineOf(run, "state", weight, withSequel(told, run, later, events)), turn: turn < 0 ? undefined : turn };
+    return { ...lineOf(run, "state", weight, withSequel(told, run, runs, events)), turn: turn < 0 ? undefined : turn };
   });
+}
+
+/** The checks that a repository's hook ran for the last commit. */
+export function hookLines(runs: Run[], events: readonly Recorded[]): Candidate[] {
+  const run = runs.findLast(({ event }) => commits(event));
+  if (run?.result !== "passed" || run.checks.length > 0) return [];
+  const printed = run.detail || run.event.output.split("\n").findLast((line) => HOOK_PASSED.test(line));
+  const told = printed && `The last commit's hook printed "${clip(printed, PRINTED_MAX_BYTES)}"`;
+  return told ? [lineOf(run, "state", 6, withSequel(told, run, runs, events))] : [];
 }
 
 function describeSuccess(run: Run): string {
@@ -105,21 +122,25 @@ export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefi
   return commands.length > 0 ? [{ section: "failed", order: FIRST_ORDER + failure.index + 0.5, weight: 8, text }] : [];
 }
 
+/** An edit that failed, was refused or has not returned is recorded as a plain tool call. */
+const triesEdit = (event: Recorded | undefined): boolean =>
+  event?.kind === "tool" && /edit|patch|replace|^(?:fs_?)?write/i.test(event.name) && !/stdin|todo/i.test(event.name);
+
 /** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
 export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[] {
   const spoke = last?.events.findLastIndex(({ kind }) => kind === "reply") ?? -1;
   if (!last || last.ending === "done" || spoke < 0) return [];
   const later = last.events.slice(spoke + 1);
-  const files = changedFiles(later)
-    .slice(0, LAST_FILES_SHOWN)
-    .map((path) => basename(path));
-  const commands = runs.filter((run) => later.includes(run.event) && !isPending(run)).length;
-  const isWaiting = runs.some((run) => later.includes(run.event) && isPending(run));
+  const files = changedFiles(later).map((path) => basename(path));
+  const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
+  const ran = runs.filter(({ event }) => later.includes(event));
+  const pending = ran.filter(isPending).length;
   const did = [
-    files.length > 0 && `changed ${files.join(", ")}`,
-    commands > 0 && `ran ${plural(commands, "command")} (see State)`,
-    isWaiting && "left a command with no result on record",
+    files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
+    ran.length > pending && `ran ${plural(ran.length - pending, "command")}`,
+    pending > 0 && `began ${plural(pending, "command")} with no result on record`,
+    triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",
   ].filter(Boolean);
-  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(It changed nothing after that.)";
+  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(No change is on record after that.)";
   return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];
 }

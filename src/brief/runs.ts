@@ -3,10 +3,9 @@ import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { excerpt } from "../events/excerpt.ts";
 import { programOf, type Step, stepsOf } from "../events/shell.ts";
-import { plural } from "../events/wording.ts";
-import { type Check, changesProject, checkOf, covers, isLook, rewrites } from "./checks.ts";
+import { type Check, changesByShell, checkOf, covers, isLook, rewrites } from "./checks.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
-import { changedFiles } from "./turns.ts";
+import { changesIn } from "./file-lines.ts";
 import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
@@ -123,11 +122,9 @@ export function supersedes(later: Run, earlier: Run): boolean {
 /** What changed on disk after a run, in words. */
 export function changesAfter({ index }: Run, events: readonly Recorded[]): string | undefined {
   const later = events.slice(index + 1);
-  const files = changedFiles(later).reverse();
-  if (files.length > 2) return plural(files.length, "file");
-  if (files.length > 0) return files.map((path) => path.replace(/.*\//, "")).join(" and ");
-  const wasRewritten = later.some((event) => event.kind === "command" && stepsOf(event.command).some(changesProject));
-  return wasRewritten ? "files" : undefined;
+  // A command that failed may have got part of the way.
+  const rewrote = (event: Recorded): boolean => event.kind === "command" && changesByShell({ ...event, exit: 0 });
+  return changesIn(later) ?? (later.some(rewrote) ? "files" : undefined);
 }
 
 /** What can be told of a run whose result cannot. A package manager echoes a script before it runs it. */

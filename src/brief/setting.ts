@@ -47,6 +47,10 @@ export interface Setting {
   precedesEdit: boolean;
   /** A commit followed it in its turn, so the step that it speaks of is over. */
   precedesCommit: boolean;
+  /** Another diagnosis followed before anything was changed. */
+  wasRevised: boolean;
+  /** A later turn changed files. */
+  precedesChange: boolean;
   /** It is the first thing said after the request, where the agent restates or corrects its understanding. */
   isFirst: boolean;
   /** It led up to a question that the user then answered, so it weighs options that were turned down. */
@@ -55,12 +59,25 @@ export interface Setting {
   failure?: Hindsight;
 }
 
+/** The remarks after which the agent went on diagnosing, with no change in between. */
+function revisedIn({ events, closing }: Turn): Set<Recorded> {
+  const revised = new Set<Recorded>();
+  let diagnosesAgain = false;
+  for (const event of events.toReversed()) {
+    if (event.kind === "edit") diagnosesAgain = false;
+    if (event.kind !== "reply" || event === closing) continue;
+    if (diagnosesAgain) revised.add(event);
+    diagnosesAgain ||= says("cause", event.text);
+  }
+  return revised;
+}
+
 /** Gives the settings of one turn's events, in their order. */
 export function settingsIn(
   turns: Turn[],
   { isFailing, hindsight, aside }: Results,
 ): (turn: Turn, index: number) => Setting[] {
-  const worked = turns.map((turn) => changedFiles(turn.events).length > 0);
+  const worked = turns.map(({ didWork }) => didWork === true);
   const lastPlan = turns.findLastIndex(({ events }) => events.some(({ kind }) => kind === "plan"));
   const lastListing = turns.findLastIndex(
     ({ statements }, index) => worked[index] && statements.some((statement) => statement.isItem && isOpen(statement)),
@@ -85,8 +102,9 @@ export function settingsIn(
       isRelisted: index < lastListing,
       isDiscarded:
         turn.age > 0 &&
-        worked[index] === true &&
+        changedFiles(turn.events).length > 0 &&
         turn.events.every((event) => event.kind !== "edit" || aside.has(event)),
+      precedesChange: worked.includes(true, index + 1),
       precedesPlan: index < lastPlan,
       laterRequests: requests.slice(index + 1),
       laterTerms: exchanges.slice(index + 1),
@@ -97,11 +115,13 @@ export function settingsIn(
     const lastAnswer = turn.events.findLastIndex(({ kind }) => kind === "answer");
     const lastEdit = turn.events.findLastIndex(({ kind }) => kind === "edit");
     const lastCommit = turn.events.findLastIndex(commits);
+    const revised = revisedIn(turn);
     let fromEnd = turn.events.filter(({ kind }) => kind === "reply").length;
     return turn.events.map((event, position) => ({
       ...standing,
       fromEnd: event.kind === "reply" ? --fromEnd : fromEnd,
       failure: hindsight.get(event),
+      wasRevised: revised.has(event),
       isFirst: position === 0,
       precedesEdit: position < lastEdit,
       precedesCommit: position < lastCommit,

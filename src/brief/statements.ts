@@ -5,6 +5,7 @@ import { after, hasNoWords, says } from "./words.ts";
 
 const INLINE_CODE_MAX_BYTES = 140;
 const ITEM_MAX_BYTES = 300;
+const WHOLE_LIST_MAX_BYTES = 480;
 const LEAD_MAX_BYTES = 220;
 
 export interface Statement {
@@ -17,6 +18,8 @@ export interface Statement {
   label?: string;
   /** That section's heading, or that item's own line. */
   title?: string;
+  /** What it was joined from, when it is a whole list. */
+  items?: Statement[];
   /** How many statements of its paragraph, or items of its list, come before it. */
   depth: number;
 }
@@ -102,10 +105,10 @@ function withShortListsWhole(statements: Statement[]): Statement[] {
     const isWhole =
       first &&
       list.length > 1 &&
-      byteLength(text) <= ITEM_MAX_BYTES &&
+      byteLength(text) <= WHOLE_LIST_MAX_BYTES &&
       !(list.some(({ label }) => label !== first.label) && asks);
     return isWhole
-      ? [{ ...first, label: first.title && first.label, text }]
+      ? [{ ...first, label: first.title && first.label, text, items: list }]
       : list.map((item, at) => ({ ...item, depth: item.depth || at }));
   });
 }

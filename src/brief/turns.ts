@@ -1,6 +1,8 @@
 // A thread as a list of requests, each with what came of it.
 import { byteLength } from "../events/clip.ts";
 import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
+import { stepsOf } from "../events/shell.ts";
+import { changesByShell, isLook } from "./checks.ts";
 import { onlyContinues, type Request, requestOf } from "./request.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";
@@ -25,6 +27,10 @@ export interface Turn {
   age: number;
   /** `open` when it simply breaks off. */
   ending: StopReason | "open";
+  /** It changed files, by an edit or through the shell. */
+  didWork?: boolean;
+  /** A reply closed it, or closed a turn that the user added to it while the agent was at work. */
+  isAnswered?: boolean;
   /** The user cut it short or objected, came back with the output of a failure, or had the same files changed again. */
   sequel?: "correction" | "failure" | "rework";
   /** A later turn changed or committed files. */
@@ -49,8 +55,10 @@ function close(turn: Turn, isLast: boolean): void {
     last?.kind === "reply" && !last.interim && (isDone || !announcesWork(last.text, turn, isLast)) ? last : undefined;
   turn.ending = final?.kind === "stop" ? final.reason : turn.closing || final?.kind === "handover" ? "done" : "open";
   turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
+  turn.isAnswered = turn.ending === "done";
+  turn.didWork = changedFiles(turn.events).length > 0 || turn.events.some(changesByShell);
   // What followed an "ok" shows that it was a go-ahead.
-  if (turn.request?.isIdle && changedFiles(turn.events).length > 0) turn.request.isIdle = false;
+  if (turn.request?.isIdle && turn.didWork) turn.request.isIdle = false;
 }
 
 /** A commit that failed, or that has not returned, may not have been made. */
@@ -65,6 +73,11 @@ function sequelOf({ ending, events }: Turn, { request, events: next }: Turn): Tu
   const [changed, again] = [changedFiles(events), changedFiles(next)];
   return changed.length > 0 && changed.every((path) => again.includes(path)) ? "rework" : undefined;
 }
+
+const isNod = (event: Recorded): boolean =>
+  event.kind === "command"
+    ? stepsOf(event.command).every(isLook)
+    : event.kind === "reply" && byteLength(event.text) <= NOD_MAX_BYTES;
 
 export function turnsOf(events: readonly Recorded[]): Turn[] {
   const turns: Turn[] = [];
@@ -87,12 +100,12 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
   }
   finish(true);
   // An "ok" that led to no more than a nod leaves the turn before it as the last.
-  const isNod = (event: Recorded): boolean => event.kind === "reply" && byteLength(event.text) <= NOD_MAX_BYTES;
   if (turns.length > 1 && turn.request?.isIdle && turn.events.filter(isWork).every(isNod)) turns.pop();
   for (let at = turns.length - 2; at >= 0; at--) {
     const [earlier, later] = turns.slice(at) as [Turn, Turn];
     earlier.age = later.age + (later.request?.isSubstantive && later.events.some(isWork) ? 1 : MINOR_TURN_AGE);
-    earlier.isOvertaken = later.isOvertaken || later.events.some((event) => event.kind === "edit" || commits(event));
+    earlier.isOvertaken = later.isOvertaken || later.didWork || later.events.some(commits);
+    earlier.isAnswered ||= later.isAnswered && (earlier.ending === "open" || (earlier.didWork && later.didWork));
     earlier.sequel = sequelOf(earlier, later);
   }
   // A slash command that led to nothing was a slip of the keyboard, unless the session broke off on it.

@@ -2,14 +2,15 @@
 import { byteLength, clip } from "../events/clip.ts";
 import { ofKind } from "../events/event.ts";
 import { contradicts, stanceOf } from "./contradiction.ts";
+import { changesIn } from "./file-lines.ts";
 import { contextOf, filesOpened, goalLines, joined, openingOf, quoted, THOUGHT_MAX_BYTES } from "./goal-lines.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, groupAt } from "./line.ts";
-import type { Request } from "./request.ts";
+import { isAsking, type Request } from "./request.ts";
 import { introduces, isQuestion } from "./sentences.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
-import { changedFiles, type Turn } from "./turns.ts";
-import { after, says } from "./words.ts";
+import type { Turn } from "./turns.ts";
+import { after, says, saysAny } from "./words.ts";
 
 /** A prompt as short as this is kept whole or not at all. */
 const WHOLE_PROMPT_MAX_BYTES = 360;
@@ -18,6 +19,8 @@ const DOCUMENT_OPENING = 2;
 const DOCUMENT_MAX_AGE = 3;
 const BOUNDS_MIN_SHARE = 0.25;
 const NEW_FILES_COUNTED = 3;
+const SPENT_AGE = 3;
+const SPENT_WORTH = 0.5;
 const RULES_COMPARED = 200;
 /** Of a pasted document, the start and the end say what it is for. */
 const THOUGHTS_READ = { first: 40, last: 3 };
@@ -32,12 +35,11 @@ function weightOf(thought: string, age: number): number {
 const setsBound = (thought: string): boolean =>
   says("constraint", thought) && !isQuestion(thought) && !says("observation", thought);
 
-const isCarriedOut = ({ age, ending, events }: Turn): boolean =>
-  age > 0 && ending === "done" && changedFiles(events).length > 0;
+const isCarriedOut = ({ age, isAnswered, didWork }: Turn): boolean => Boolean(age > 0 && isAnswered && didWork);
 
 /** "Yes" and "A" say nothing, but what they accepted does. */
 function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
-  const { choice, inReplyTo } = turn.request ?? {};
+  const { choice, inReplyTo, isIdle } = turn.request ?? {};
   const line = { byUser: true, group: groupAt(index, 0), order: 0 } as const;
   if (choice) {
     return [
@@ -49,8 +51,17 @@ function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
       },
     ];
   }
-  return inReplyTo
-    ? [{ ...line, section: "earlier", source: "User:", weight: weightOf("", age) * 0.5, text: quoted(turn) }]
+  return inReplyTo && !isIdle
+    ? [
+        {
+          ...line,
+          section: "earlier",
+          source: "User:",
+          outcome: outcomeOf(turn),
+          weight: weightOf("", age) * 0.5,
+          text: quoted(turn),
+        },
+      ]
     : [];
 }
 
@@ -75,17 +86,21 @@ function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boo
   const bounds = said.filter((thought) => setsBound(thought) && !isHistory(thought));
   // In a request that has been answered, a passing "don't" bounded that request alone.
   const share = turn.age >= 1 ? BOUNDS_MIN_SHARE : 0;
+  if (turn.age >= 1 && turn.request && isAsking(turn.request)) return false;
   return bounds.length > 0 && byteLength(bounds.join("")) >= byteLength(said.join("")) * share;
 }
 
-/** A bound may come with a report of a fault, which is not still open. */
-const statusOf = (turn: Turn): string | undefined =>
-  isCarriedOut(turn) && turn.request?.showsFailure ? "(acted on)" : undefined;
+/** Without it, a request or a report of a fault would read as still open. */
+const outcomeOf = ({ age, didWork, events }: Turn): string | undefined =>
+  age > 0 && didWork ? `→ changed ${changesIn(events) ?? "files"}` : undefined;
 
-function sourceOf({ ending, age }: Turn, isDocument: boolean): string {
-  if (isDocument) return "User, from a long text:";
-  return ending === "interrupted" && age > 0 ? "User, who then interrupted:" : "User:";
+function sourceOf({ isAnswered, age }: Turn, isDocument: boolean): string {
+  return `User${isDocument ? ", from a long text" : ""}${isAnswered || age === 0 ? "" : " (cut short)"}:`;
 }
+
+/** "That's it" and "kill this" point at something that only the two of them could see. */
+const pointsAway = (thought: string, { inReplyTo, references = [] }: Request): boolean =>
+  !inReplyTo && references.length === 0 && says("pointing", thought) && !saysAny(["firm", "objection"], thought);
 
 /** The thoughts of a request from number `from` on. */
 function spokenLines(
@@ -102,7 +117,7 @@ function spokenLines(
     .slice(from)
     .filter((thought) => !withdrawn.some((rule) => thought.includes(rule)))
     .map((thought) => clip(after("filler", thought), THOUGHT_MAX_BYTES))
-    .filter(Boolean);
+    .filter((thought, at) => thought && !(age >= 1 && at + from === 0 && pointsAway(thought, request)));
   const isRule = (thought: string): boolean => rules.some((rule) => thought.includes(rule));
   const bytes = byteLength(said.join(""));
   const isDocument = bytes > TYPED_MAX_BYTES;
@@ -115,7 +130,7 @@ function spokenLines(
   if (units.length === 0 && request.gist && from === 0) units.push([]);
   return units.flatMap((unit, at) => {
     const text = (joined(unit) + (at === units.length - 1 && from === 0 ? contextOf(request) : "")).trim();
-    const isMiddle = isDocument && at >= DOCUMENT_OPENING && at < units.length - 1;
+    const isMiddle = isDocument && at >= DOCUMENT_OPENING && (at < units.length - 1 || isCarriedOut(turn));
     // The points of a pasted review or report are what the later work dealt with.
     if (isMiddle && isDealtWith && !unit.some(isRule)) return [];
     if (isDocument && at > 0 && introduces(text)) return [];
@@ -127,7 +142,8 @@ function spokenLines(
     );
     return {
       section: isSaid ? "user" : "earlier",
-      source: isSaid ? statusOf(turn) : sourceOf(turn, isDocument),
+      source: isSaid ? undefined : sourceOf(turn, isDocument),
+      outcome: outcomeOf(turn),
       byUser: true,
       group: groupAt(index, 0),
       order: at,
@@ -164,7 +180,10 @@ export function userLines(turns: Turn[], endsInFailure = false): Candidate[] {
       // A request that opened up new files began a task, and explains the turns that follow it.
       const reach = 1 + Math.min(NEW_FILES_COUNTED, newFiles[index] ?? 0) * 0.5;
       const spoken = spokenLines(request, turn, index, quotedInGoal, own, withdrawn);
-      lines.push(...spoken.map((line) => (line.order === 0 ? { ...line, weight: line.weight * reach } : line)));
+      // One that led to no change and set no bound has had its day.
+      const isSpent = age >= SPENT_AGE && !turn.didWork && !request.thoughts.some(setsBound);
+      const worthOf = ({ order }: Candidate): number => (order === 0 ? reach : 1) * (isSpent ? SPENT_WORTH : 1);
+      lines.push(...spoken.map((line) => ({ ...line, weight: line.weight * worthOf(line) })));
     } else if (!goals.has(turn)) lines.push(...acceptedLines(turn, index, age));
   }
   return lines;

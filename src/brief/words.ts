@@ -51,6 +51,12 @@ export const CUES = {
     ja: "まとめ|概要|結果",
     zh: "总结|總結|摘要|概述|结果|結果",
   }),
+  /** Heads the part of a plan that tells how things stood, or how to check it. */
+  groundwork: opening({
+    en: "context|background|problem|current|verification|test plan|testing",
+    ja: "背景|現状|課題|検証|確認",
+    zh: "背景|现状|現狀|验证|驗證",
+  }),
   /** The agent says what it is about to do. */
   intent: anywhere({
     en: "let me(?! know)|let's|let us|i(?:'ll| will| am going to|'m going to| need to| should| want to)|i(?:'m| am) (?:now |also |just )?\\w+ing|^now \\w+|^next,? i|^(?:check|runn|look|read|verify|updat|add)ing",
@@ -138,13 +144,13 @@ export const CUES = {
   }),
   /** Names what lies behind a problem. */
   cause: anywhere({
-    en: "root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|regression|fix)|caused by|due to|turn(?:s|ed) out|that's why|which is why",
+    en: "root cause|the (?:real |actual )?(?:issue|problem|bug|cause|reason|culprit|regression)|caused by|due to|turn(?:s|ed) out|that's why|which is why",
     ja: "原因|理由|問題は|せいで|判明",
     zh: "由于|由於|原因|所以|导致|導致|问题是|問題是|问题在|問題在|发现|發現",
   }),
   /** Changes were taken back. */
   undone: anywhere({
-    en: "reverted|rolled back|backed out|undid",
+    en: "reverted|rolled back|backed out|undid|(?:changes?|edits?).{0,60} (?:(?:was|were)(?:n't| not) (?:persisted|saved|applied)|(?:was|were|got) lost)",
     ja: "元に戻|戻しました",
     zh: "还原|還原|回滚|回滾",
   }),
@@ -216,7 +222,7 @@ export const CUES = {
   }),
   /** Leans on the sentence before it. */
   anaphor: opening({
-    en: "this|that|these|those|it|its|they|so|but|which|otherwise|both|then|instead|however|and|or|if (?:yes|no|so|not)|either way",
+    en: "(?:this|that|it|they)(?:'s|'re|'ll)?|these|those|its|so|but|which|otherwise|both|then|instead|however|and|or|if (?:yes|no|so|not)|either way",
     ja: "これ|それ|この|その|そのため|なので|しかし|ただし|つまり",
     zh: "这|這|那|它|所以|但|因此|不过|不過|也就是",
   }),
@@ -225,6 +231,12 @@ export const CUES = {
     en: "(?:this|that) (?:problem|issue|error|bug|failure|approach)|the (?:latter|former)",
     ja: "[こそ]の(?:問題|エラー|件|方法)",
     zh: "[这這那][个個](?:问题|問題|错误|錯誤|方法)",
+  }),
+  /** Opens a prompt by pointing at something on the screen. */
+  pointing: opening({
+    en: "(?:\\S+ )?(?:th(?:is|at)(?:'s| is| was| seems| looks| did| would| works| worked)|(?:do|apply|kill|drop|remove|delete|undo|revert|fix|use|try) th(?:is|at)(?=[,.!?]|$| one| too| then))",
+    ja: "[こそ]れ[はをでが]",
+    zh: "(?:就是|把)?[这這那](?:个|個|样|樣)?(?:是|就|不|删|刪)",
   }),
   /** Takes back some of the sentence before it. */
   qualification: opening({

@@ -15,6 +15,10 @@ export const ran = (command: string, exit: number | null, output = ""): Event =>
   output,
 });
 
+/** Finished requests that have nothing to do with the others. */
+export const unrelated = (count: number): Event[] =>
+  Array.from({ length: count }, (_, at) => [user(`Translate screen ${at}.`), edit(`${at}.po`), agent("Done.")]).flat();
+
 /** As they would come out of the store. */
 const recorded = (events: Event[]) =>
   events.flatMap((event) => sanitize(event) ?? []).map((event, at) => ({ ...event, id: String(at), at }));

@@ -1,0 +1,85 @@
+// The sentences that a brief writes itself claim no more than the record shows.
+import { describe, expect, test } from "bun:test";
+import { toolEvents } from "../src/agents/tools.ts";
+import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
+import type { Event } from "../src/events/event.ts";
+import { agent, briefOf, edit, ran, remark, section, unrelated, user } from "./support/events.ts";
+
+const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
+const PASSES = "ok  \tshop/refund\t0.2s";
+const committed = (hash: string, subject: string, printed = "") =>
+  ran(`git commit -am "${subject}"`, 0, `${printed}\n[main ${hash}] ${subject}`);
+
+describe("what followed the last words", () => {
+  const after = (...events: Event[]) =>
+    section(
+      briefOf([user("Fix the imports."), remark("I will go file by file."), ...events]),
+      "The agent's last words",
+    );
+
+  test("includes an edit that has not returned", () => {
+    expect(after(...toolEvents({ name: "apply_patch", input: {} }))).toContain("an edit that may not have been made");
+    expect(after(...toolEvents({ name: "Read", input: {} }))).toContain("No change is on record");
+  });
+
+  test("counts every command and file", () => {
+    expect(after(ran("sed -i s/a/b/ x.ts", 0), ran("sed -i s/a/b/ y.ts", 0))).toContain("ran 2 commands");
+    expect(after(ran("go test ./a", null), ran("go test ./b", null))).toContain("began 2 commands");
+    expect(after(edit("a", "b", "c", "d", "e", "f"))).toContain("and 2 more");
+  });
+});
+
+describe("git", () => {
+  const told = (...events: Event[]) =>
+    gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
+  const pushed = ran("git push", 0, "To host:shop\n1111111..2222222  main -> main");
+
+  test.each(["git merge origin/main", "git commit -qm more", "git cherry-pick 3333333"])(
+    "the last commit that was named is not the tip after %s",
+    (command) => {
+      expect(told(committed("1111111", "Add"), pushed, ran(command, 0))).toMatch(/then ran `git [\w-]+`; has no push/);
+    },
+  );
+
+  test("a merge that did nothing changes nothing", () => {
+    expect(told(committed("2222222", "Add"), pushed, ran("git merge main", 0, "Already up to date."))).toEndWith(
+      '"Add"; pushed 2222222',
+    );
+  });
+
+  test("an older commit stands under its request", () => {
+    const later = ["2222222", "3333333", "4444444"].map((hash) => committed(hash, "Tidy"));
+    const events = [user("Go."), committed("1111111", "Replace the polling loop with webhooks"), agent("Done.")];
+    expect(briefOf([...events, ...unrelated(2), ...later])).toContain("[1] Committed: Replace the polling loop");
+  });
+});
+
+describe("results", () => {
+  const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
+
+  test("a failure says when other selections of the tests have passed since", () => {
+    const failed = [ran("go test ./... -run 'Refund|Cart'", 1, FAILS), edit("a.go")];
+    expect(state(...failed)).not.toContain("other test runs");
+    expect(state(...failed, ran("go test ./... -run Ref", 0, PASSES))).toContain("other test runs passed");
+  });
+
+  test("a commit hook's checks are reported, and a commit's subject is not mistaken for them", () => {
+    expect(state(committed("1111111", "Add", "31 pass\n0 fail"))).toContain('hook printed "31 pass, 0 fail"');
+    expect(state(committed("1111111", "Add", "All pre-commit checks passed!"))).toContain("checks passed!");
+    expect(state(committed("1111111", "Log when all checks passed"))).not.toContain("hook");
+  });
+
+  test("a scratch program is no test suite", () => {
+    expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
+  });
+
+  test("a named suite's pass stands while only other tests run", () => {
+    const passed = [ran("mise run test:e2e", 0, PASSES), agent("Passes."), ...unrelated(3)];
+    expect(state(...passed, ran("go test ./...", 0, PASSES))).toContain("test:e2e` passed");
+  });
+
+  test("an unknown result quotes only what bears on it", () => {
+    expect(state(ran("npm run check | tail", 0, "Debugger attached."))).not.toContain("Debugger");
+    expect(state(ran("npm run check | tail", 0, "> tsc --noEmit"))).toContain('nothing followed "> tsc --noEmit"');
+  });
+});
