@@ -14,6 +14,11 @@ describe("a label in a request", () => {
     [SECTIONS, "go with option a, but every hour", "Polling"],
     [SECTIONS, "can we have B without a public address?", "Webhooks"],
     [SECTIONS, "用方案B，先写测试", "Webhooks"],
+    [
+      "**A. Wait.** It is free.\n\n**B. Build from source.** It is slow.\n\nWhich?",
+      "B is fine for now",
+      "Build from source",
+    ],
     [FINDINGS, "please fix #2 only", "retry has no limit"],
     [FINDINGS, "2番だけ直して", "retry has no limit"],
     [`It resets:\n\n1. Hourly\n2. On exit\n\n${FINDINGS}\n\nShall I fix any?`, "Fix issue 1.", "lock is never"],
@@ -139,4 +144,21 @@ test("after a side question, the goal still names the work", () => {
   ]);
   expect(section(brief, "Goal")).toContain("Defer shell output");
   expect(section(brief, "The agent's last words")).toContain("listed the folder");
+});
+
+test("a change that was lost is no failed approach", () => {
+  const lost = remark("My earlier change to the commit strategy was not saved.");
+  const brief = briefOf([user("Add the tests."), lost, edit("a.go"), agent("Added.")]);
+  expect(section(brief, "Along the way")).toContain("was not saved");
+  expect(section(brief, "Tried and failed")).toBe("");
+});
+
+test("a to-do list goes when the work went on and the closing reply leaves nothing open", () => {
+  const worked = [
+    user("Port it."),
+    { kind: "todos", items: [{ text: "Port the lexer", status: "active" }] },
+    edit("a"),
+  ];
+  expect(briefOf([...worked, agent("Everything is ported.")])).not.toContain("Port the lexer");
+  expect(briefOf([...worked, agent("Half of it is ported. Shall I go on?")])).toContain("Port the lexer");
 });

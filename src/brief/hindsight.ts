@@ -8,6 +8,8 @@ export interface Hindsight {
   isReaction: boolean;
   /** Files were changed after them, and the next run failed in the same way. */
   wasNoCure: boolean;
+  /** The next run passed. */
+  wasCured: boolean;
   /** It no longer stands, whether because it passed or because it was left behind. */
   isOver: boolean;
   passedLater: boolean;
@@ -58,6 +60,7 @@ export function hindsightOn(events: readonly Recorded[], runs: Run[], current: R
       seen.set(event, {
         isReaction: step === 0,
         wasNoCure: recurred && step < lastEdit,
+        wasCured: retry?.result === "passed",
         isOver,
         passedLater,
       });

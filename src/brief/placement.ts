@@ -43,7 +43,8 @@ function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decide
   if (isProposal(text) || says("hypothetical", text)) return undefined;
   // What could not be done then may have been done since.
   if (says("unable", text)) return setting.isOvertaken ? undefined : "failed";
-  if (saysAny(["undone", "inVain"], text)) return "failed";
+  // Changes may be taken back, or lost, with nothing wrong with them.
+  if (says("inVain", text) || (says("undone", text) && givesReason(text))) return "failed";
   const isIntent = says("intent", text);
   const decides =
     (says("decision", text) && !isIntent) ||
@@ -156,6 +157,9 @@ export const placeRemark: Place = (statement, at, setting) => {
   const nearness = isStopping ? 1 + 1.2 * 0.85 ** fromEnd : recency(age);
   // Something said in passing, on the way to something else, does not make a dead end.
   if (cued) return [cued === "failed" && (isIntent || age > 2) ? "earlier" : cued, 0.8 + nearness];
+  if (says("undone", text)) return ["earlier", 2 * nearness];
+  // Of the slips on the way to a finished piece of work, only the last is known to have been understood.
+  if (isPast && failure?.passedLater && !failure.wasCured && !isSetback(text)) return undefined;
   if (explains) return ["earlier", nearness * (isSetback(text) ? 1.5 : 1.1)];
   // A closing reply or a commit says what came of the rest.
   return isPast ? undefined : ["earlier", nearness * (setting.isFirst ? 0.7 : 0.6)];

@@ -53,7 +53,7 @@ function withSequel(told: string, run: Run, runs: Run[], events: readonly Record
     isUndoneAfter(run, events) && "there was word of a revert",
     run.result === "failed" && partialPass(run, runs.slice(runs.indexOf(run) + 1)),
   ].filter(Boolean);
-  return since.length > 0 ? `${told.replace(/\.$/, "")}. After this run, ${since.join(" and ")}.` : told;
+  return since.length > 0 ? `${told.replace(/\.$/, "")}. After this run, ${since.join("; ")}.` : told;
 }
 
 /** The latest result of each test, build and linter. One from before the last turn says which it is from. */

@@ -6,7 +6,7 @@ const JOINED_MAX_BYTES = 360;
 /** A full stop inside code, brackets or quotation marks ends nothing. */
 const BOUNDARY =
   /`[^`]{0,300}`|\([^()]{0,300}\)|（[^（）]{0,300}）|「[^「」]{0,300}」|"[^"]{0,200}"|([。！？]+|[.!?]+(?=\s))/g;
-const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|approx)|^\d+|\.|\s)$/i;
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|etc|vs|cf|approx)|^(?:\d+|[a-z])|\.|\s)$/i;
 
 export function sentencesOf(paragraph: string): string[] {
   const sentences: string[] = [];

@@ -2,6 +2,7 @@ import { clip } from "../events/clip.ts";
 import { ofKind, type Recorded, type Todo } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
+import { isOpen, isProposal } from "./statements.ts";
 import { changedFiles, commits, type Turn } from "./turns.ts";
 
 const ABANDONING_TURNS = 3;
@@ -33,10 +34,14 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const todos = todosOf(events);
   const later = events.slice(events.findLastIndex(({ kind }) => kind === "todos"));
   const changed = changedFiles(later).length;
+  const own = turns.at(-since.length - 1);
+  // A closing reply that follows more work says for itself whether any is left.
+  const wasClosed =
+    since.length > 0 || (changed > 0 && !own?.statements.some((said) => isOpen(said) || isProposal(said.text)));
   const isUntended =
     (changed > 0 || todos.every(({ status }) => status !== "pending")) &&
-    since.length > 0 &&
-    turns.at(-since.length - 1)?.ending === "done" &&
+    wasClosed &&
+    own?.ending === "done" &&
     todos.some(({ status }) => status === "active");
   if (isOvertaken || isUntended || finished.length > ABANDONING_TURNS) return [];
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_SHOWN);
