@@ -1,6 +1,6 @@
 // Words that were clear in the conversation must stay clear when they are quoted alone.
 import { describe, expect, test } from "bun:test";
-import { agent, briefOf, edit, ran, remark, section, unrelated, user } from "./support/events.ts";
+import { agent, briefOf, edit, expectTogether, ran, remark, section, unrelated, user } from "./support/events.ts";
 
 describe("a label in a request", () => {
   const SECTIONS =
@@ -48,17 +48,14 @@ describe("an earlier request", () => {
   test("says when nothing came of it", () => {
     expect(
       historyOf(user("Migrate the billing tables to Postgres."), { kind: "stop", reason: "interrupted" }),
-    ).toContain("User (cut short): Migrate");
+    ).toContain("User (interrupted): Migrate");
   });
 
-  test("loses the words that point at something unseen", () => {
-    const history = historyOf(
-      user("Wow that's it. Now make the muted gray text brighter."),
-      edit("a.css"),
-      agent("Ok."),
-    );
-    expect(history).toContain("muted gray");
-    expect(history).not.toContain("that's it");
+  test("that points at something comes with the reply before it, or not at all", () => {
+    const pointing = [user("No, the footer gray and sidebar border should be that."), edit("a.css"), agent("Ok.")];
+    const said = [user("Dim the links."), edit("b.css"), agent("Links are painted #666666 in every view.")];
+    expect(historyOf(...pointing)).not.toContain("footer");
+    expectTogether([...unrelated(1), ...said, ...pointing, ...unrelated(2)], "footer gray", "#666666");
   });
 
   test("is answered when the user only added to it", () => {
@@ -161,4 +158,66 @@ test("a to-do list goes when the work went on and the closing reply leaves nothi
   ];
   expect(briefOf([...worked, agent("Everything is ported.")])).not.toContain("Port the lexer");
   expect(briefOf([...worked, agent("Half of it is ported. Shall I go on?")])).toContain("Port the lexer");
+});
+
+describe("a pick", () => {
+  const OPTIONS = "Two ways:\n\n1. Sort numerically\n2. Pad the names, which breaks rollback\n\nRecommend 1.";
+  const TABLE =
+    "| | Change | Catch |\n|---|---|---|\n| A | Derive the key | None |\n| B | Add a column | Slow |\n\nWhich?";
+
+  test.each([
+    [OPTIONS, "1. the format is frozen", "Sort numerically", "Pad the names"],
+    [OPTIONS, "1で。形式は変えないで", "Sort numerically", "Pad the names"],
+    [TABLE, "A. no migration this week", "Derive the key", "Add a column"],
+  ])("with more words after it is spelt out, and the rest go: %#", (reply, prompt, picked, rejected) => {
+    const brief = briefOf([user("Fix the order."), agent(reply), user(prompt)]);
+    expect(section(brief, "Goal")).toContain(picked);
+    expect(brief).not.toContain(rejected);
+  });
+
+  test("that the user went back on is no longer decided", () => {
+    const picked = [user("Fix it."), agent(TABLE), user("A"), edit("a.py"), agent("Done."), ...unrelated(1)];
+    expect(section(briefOf(picked), "Decided")).toContain("Derive the key");
+    const again = briefOf([...picked, user("fine, do B after all")]);
+    expect(section(again, "Decided")).toBe("");
+    expect(section(again, "Goal")).toContain("Add a column");
+  });
+
+  test("that was never made leaves the options numbered", () => {
+    expect(briefOf([user("Fix the order."), agent(OPTIONS)])).toContain("1) Sort numerically; 2) Pad the names");
+  });
+});
+
+test("a refusal comes with the question that it answered", () => {
+  const asked = [user("Plan it."), agent("The plan also shrinks the database. Include it?")];
+  const brief = briefOf([...asked, user("no!! that is for the load test, which runs until friday. target around it")]);
+  expect(section(brief, "Goal")).toContain("Include it?");
+});
+
+test("a row of a wide table keeps its columns' names", () => {
+  const table = "| Metric | Before | After |\n|---|---|---|\n| QPS | 58 | 811 |";
+  expect(briefOf([user("Measure it."), agent(table)])).toContain("Metric — Before — After: QPS — 58 — 811");
+});
+
+test.each([
+  "The change is in extension.ts: refresh now creates one deferred pipeline.",
+  "Fixed the review items in a follow-up commit.",
+  "Pending invoices now move to review.",
+  "Next.js now renders the page on the server.",
+])("finished work is not what comes next: %s", (said) => {
+  const brief = briefOf([user("Go."), edit("a.ts"), agent(`It works.\n\n${said}\n\nRemaining:\n\n- the docs`)]);
+  expect(section(brief, "The agent's last words")).toContain(said);
+  expect(section(brief, "Next")).toBe("## Next\n- Agent: Remaining: the docs\n");
+});
+
+test("where there is room, an old cause and a terse correction are kept", () => {
+  const reply = "Not OOM.\n\nMemory change reverted.\n\nIngest borrows the node's role.\n\nNow it has its own.";
+  const brief = briefOf([user("Why does it restart?"), edit("a.tf"), agent(reply), ...unrelated(12)]);
+  for (const words of ["Not OOM", "change reverted", "borrows the node's role"]) expect(brief).toContain(words);
+});
+
+test("a request that was answered with a plan alone was answered, and one that was interrupted was not", () => {
+  const goalOf = (...events) => section(briefOf([user("Add it."), ...events, ...unrelated(2)]), "Goal");
+  expect(goalOf({ kind: "plan", text: "# Add a panel" })).toContain("First request (answered)");
+  expect(goalOf(edit("a.ts"), { kind: "stop", reason: "interrupted" })).toContain("First request (interrupted)");
 });

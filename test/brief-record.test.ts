@@ -69,6 +69,50 @@ describe("results", () => {
     expect(state(committed("1111111", "Log when all checks passed"))).not.toContain("hook");
   });
 
+  test.each([
+    ["ruff check app --output-format concise", "ruff check app --fix", false],
+    ["./gradlew test -q", "./gradlew test integrationTest", false],
+    ["./gradlew integrationTest", "./gradlew test integrationTest --continue", false],
+    ["./gradlew test integrationTest", "./gradlew test", true],
+    ["make lint test", "make lint", true],
+    ["pnpm --filter web exec playwright test", "docker compose run ci pnpm exec playwright test", false],
+    ["pnpm --filter web exec jest", "pnpm --filter api exec jest", true],
+  ])("whether a failure of %s outlasts a pass of %s", (failed, passed, outlasts) => {
+    expect(state(ran(failed, 1), ran(passed, 0)).includes("FAILED")).toBe(outlasts);
+  });
+
+  test.each([
+    ["cargo clippy", "error: could not compile `spool` (lib) due to 1 previous error", "could not compile"],
+    [
+      "flutter test",
+      "00:06 +19 -1: card_test.dart: fits [E]\n00:13 +44 -1: Some tests failed.",
+      "card_test.dart: fits",
+    ],
+    ["npx playwright test", "1 failed\n[webkit] › a.spec.ts:3:1 › deletes\n9 passed (4s)", "a.spec.ts:3:1 › deletes"],
+  ])("a pipe does not hide a failure of %s", (command, output, culprit) => {
+    expect(state(ran(`${command} 2>&1 | tail`, 0, output))).toMatch(RegExp(`FAILED.*${RegExp.escape(culprit)}`));
+  });
+
+  test("a passing test's name is no error, and a run of no tests says so", () => {
+    expect(state(ran("bats test", 1, "ok 1 stops after a failed upload\nnot ok 2 warns"))).not.toContain("upload");
+    expect(state(ran("go test ./... -run '^$'", 0, `${PASSES} [no tests to run]`))).toContain("ran no tests");
+  });
+
+  test("a command that complained and succeeded is quoted by its complaint", () => {
+    expect(state(ran("./backup.sh", 0, "Unable to locate credentials\nbackup ok"))).toContain("Unable to locate");
+  });
+
+  test("reading a file is not changing it, whatever its name", () => {
+    expect(state(edit("a.go"), ran("sed -n 1,9p docs/rewrite-issues.md", 0))).not.toContain("shell command");
+    expect(state(edit("a.go"), ran("sed -E -i s/a/b/ b.go", 0))).toContain("1 shell command");
+  });
+
+  test("a file is gone when a commit deletes it, and put back when it is checked out", () => {
+    const deleted = ran("git commit -am Tidy", 0, "[main 1111111] Tidy\ndelete mode 100644 docs/plan.md");
+    expect(state(edit("a.go", "docs/plan.md"), deleted)).not.toContain("plan.md");
+    expect(state(edit("a.go"), edit("b.go"), ran("git checkout b.go", 0))).not.toMatch(/Changed.*b\.go/);
+  });
+
   test("a scratch program is no test suite", () => {
     expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
   });

@@ -3,17 +3,10 @@ import { describe, expect, test } from "bun:test";
 import { toolEvents } from "../src/agents/tools.ts";
 import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
 import type { Event } from "../src/events/event.ts";
-import { agent, briefOf, edit, ran, remark, section, unrelated, user } from "./support/events.ts";
+import { agent, briefOf, edit, expectTogether, ran, remark, section, unrelated, user } from "./support/events.ts";
 
 const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
 const PASSES = "ok  \tshop/refund\t0.2s";
-
-/** At every budget, `shown` is never there without `context`. And there is a budget at which it is. */
-function expectTogether(events: Event[], shown: string, context: string) {
-  const briefs = Array.from({ length: 150 }, (_, step) => briefOf(events, 600 + step * 10));
-  expect(briefs.some((brief) => brief.includes(shown))).toBe(true);
-  expect(briefs.filter((brief) => brief.includes(shown) && !brief.includes(context))).toEqual([]);
-}
 
 describe("a statement comes with", () => {
   test("the number of its request, under any heading", () => {
@@ -267,7 +260,7 @@ test("a branch that was seen long ago is not reported, and one that was left is"
   const told = (events: Event[]) =>
     gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
   const seen = [ran("git status", 0, "On branch main"), edit("a.go")];
-  expect(told(seen)).toContain("last saw branch `main`");
+  expect(told(seen)).toContain("saw branch `main`");
   expect(told([...seen, ...unrelated(6)])).toBe("");
   expect(told([...seen, ran("git switch docs", 0, "Switched to branch 'docs'")])).toMatch(
     /`docs`; was on `main` earlier/,

@@ -69,6 +69,7 @@ test.each([
   "Make the client retry twice, and never log the body.",
   "Always returns null when the list is empty.",
   "The README says: this project requires Node 22.",
+  "Move the old segments to quarantine. Never delete anything.",
   "Summarise the following:\nWe always deploy on Fridays.\nNever share your password.",
   "Why does it fail?\n```\nThis project requires Node 22.\n```",
   "> We use Jenkins for everything.\n\nReply to that.",

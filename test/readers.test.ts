@@ -137,3 +137,14 @@ test("rows survive a BOM, CRLF, blank lines and junk between them", async () => 
   );
   await fc.assert(property, RUNS);
 });
+
+test("Claude Code's text with no stop reason is narration, where its other rows have one", async () => {
+  const format = await AGENTS.find(({ id }) => id === "claude-code")?.transcripts?.();
+  const interimIn = (...reasons: (string | null)[]) => {
+    const reading = { header: { memo: {} }, calls: new Map() };
+    const rows = reasons.map((stop_reason) => ({ type: "assistant", message: { content: "Words.", stop_reason } }));
+    return rows.flatMap((row) => format?.read(row, reading) ?? []).map(({ event }) => Boolean(event.interim));
+  };
+  expect(interimIn("tool_use", null, "end_turn")).toEqual([true, true, false]);
+  expect(interimIn(null, null)).toEqual([false, false]);
+});

@@ -16,10 +16,10 @@ import {
 import { isReversed, isUndone } from "./reversal.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
-import { inSameList, isProposal, type Statement, statementsOf } from "./statements.ts";
+import { inSameList, isProposal, numbered, type Statement, statementsOf } from "./statements.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
-import { givesReason, says, saysOnly } from "./words.ts";
+import { givesReason, isSetback, says, saysOnly } from "./words.ts";
 
 const STATEMENT_MAX_BYTES = 500;
 /** For scripts without spaces, where a few words already give many terms. */
@@ -40,6 +40,7 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
     return "Agent, of work that was later undone, at least in part:";
   if (event === turn.closing) {
     if (didWork) return turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
+    if (says("guess", event.text) && says("cause", event.text)) return "Agent, on what it suspected then:";
     return setting.precedesChange ? "Agent, before later changes:" : "Agent:";
   }
   if (failure?.wasNoCure && section === "failed") return "Agent, before a change that did not end the failure:";
@@ -56,6 +57,13 @@ function leans({ text, isItem, under }: Statement, order: number, followsRequest
   return order > 0 ? pointsBack || says("anaphor", (isItem && under.at(-1)) || text) : pointsBack && !followsRequest;
 }
 
+const isFragment = ({ text, isItem }: Statement): boolean =>
+  !isItem && (topicOf(text).size < TELLING_TERMS_MIN || (text.length < FRAGMENT_CHARS && !text.includes("`")));
+
+/** It leads into code or a list that is not there, and says little itself. */
+const onlyIntroduces = ({ text }: Statement): boolean =>
+  introduces(text) && topicOf(text).size < 3 * TELLING_TERMS_MIN && !givesReason(text) && !says("gitClaim", text);
+
 function linesOf(event: Recorded & { text: string }, place: Place, group: number, setting: Setting): Candidate[] {
   const statements = event === setting.turn.closing ? setting.turn.statements : statementsOf(event.text);
   return statements.flatMap((statement, order) => {
@@ -65,25 +73,20 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
     // The request that answered it quotes it.
     if (section === "earlier" && setting.repliedTo?.includes(statement.text)) return [];
     const isLastWord = section === "last" || section === "next" || weight === ESSENTIAL;
-    const isFragment =
-      !statement.isItem &&
-      (topicOf(statement.text).size < TELLING_TERMS_MIN ||
-        (statement.text.length < FRAGMENT_CHARS && !statement.text.includes("`")));
-    if (
-      !isLastWord &&
-      section !== "decided" &&
-      (isFragment || (introduces(statement.text) && !givesReason(statement.text) && !says("gitClaim", statement.text)))
-    )
-      return [];
+    const isClosing = event === setting.turn.closing;
+    // A closing reply's few words may be what corrects an earlier statement. A remark's are chatter.
+    const isChatter = !isClosing && isFragment(statement) && !isSetback(statement.text);
+    const opensReport = isClosing && setting.didWork && order === 0;
+    if (!isLastWord && section !== "decided" && (isChatter || (!opensReport && onlyIntroduces(statement)))) return [];
     const next = statements[order + 1];
     return {
       section,
       group,
       order,
       weight,
-      leans: weight !== ESSENTIAL && leans(statement, order, event === setting.turn.closing || isLastWord),
+      leans: weight !== ESSENTIAL && leans(statement, order, isClosing || isLastWord),
       isQualified: next && says("qualification", next.text) && !isProposal(next.text),
-      text: clip(statement.text.replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
+      text: clip(numbered(statement).replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       isCaveat: says("open", statement.text) && !isProposal(statement.text),
       depth: statement.depth,
       under: statement.under.filter((lead) => !saysOnly("plainHeading", lead)),

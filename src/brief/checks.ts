@@ -9,13 +9,15 @@ const LOOKS =
 const GIT_LOOKS =
   /^(?:status|log|diff|show|branch|rev-parse|rev-list|merge-base|remote|ls-\w+|blame|fetch|config|tag|describe|add|grep)$/;
 const REWRITES =
-  /^(?:mv|rm|cp|patch|sed .*-i|perl -\w*i|git (?:mv|rm|apply|merge |rebase|pull|restore|reset --hard|revert|cherry-pick|checkout (?!-b)))|^(?:cat|echo|printf) .*> ?(?!\/tmp|\/dev|&)\S/;
+  /^(?:(?:mv|rm|cp|patch) |sed (?:.* )?(?:-[a-zA-Z]?i|--in-place)|perl -\w*i|git (?:mv|rm|apply|merge |rebase|pull|restore|reset --hard|revert|cherry-pick|checkout (?!-b)))|^(?:cat|echo|printf) .*> ?(?!\/tmp|\/dev|&)\S/;
+/** Spares most lines from being split into steps. */
+const MAY_REWRITE = /\b(?:mv|rm|cp|patch|sed|perl|git|cat|echo|printf) /;
 const OUTSIDE = /^(?:(?:\/private)?\/tmp\/|(?:~|\$HOME)\/\.)/;
 const SCRATCH = /^(?:\/private)?\/tmp\/[^/]+$/;
 
 const KINDS = {
-  test: /(?:^|[:/_.-])(?:tests?|specs?|e2e)(?:$|[:_.-])|^(?:jest|vitest|mocha|pytest|rspec|phpunit|unittest|ctest|tox|nextest|gotestsum|verify)$/,
-  lint: /lint|^(?:vet|clippy|ruff|rubocop|biome|flake8)$|^(?:fmt|format):check$/,
+  test: /(?:^|[:/_.-])(?:tests?|specs?|e2e)(?:$|[:_.-])|^(?:jest|vitest|mocha|pytest|rspec|phpunit|unittest|ctest|tox|nextest|gotestsum|bats|verify)$|[a-z]Test$/,
+  lint: /lint|^(?:vet|clippy|ruff|rubocop|biome|flake8|shellcheck|analyze)$|[a-z]Check$|^(?:fmt|format):check$/,
   build: /^(?:build|compile|assemble|package)(?:$|:)/,
   check: /^(?:check|type-?check)(?:$|[:-])|^(?:tsc|tsgo|mypy|pyright)$/,
 };
@@ -25,9 +27,13 @@ type Kind = keyof typeof KINDS;
 const LAUNCHER = /^(?:npx|bunx|python[\d.]*|-m|uv|poetry|pipenv|bundle|exec|run|--)$/;
 /** Arguments that change how a run looks or how fast it is. Any other may leave tests out. */
 const NEUTRAL =
-  /^(?:\.\/\.\.\.|\.|--|run|\d+\w?|-[qvxsB]+|-j\d*|-n|auto|--?(?:verbose|quiet|silent|(?:no-?)?colors?|reporter|tb|count|timeout|race|cover|coverage|run$|ci|noEmit|pretty|runInBand|no-header|no-fail-fast|all|workspace|all-targets|all-features|locked|offline|watch=false|watchAll=false)(?:=.*)?)$/;
+  /^(?:\.\/\.\.\.|\.|--|run|\d+\w?|-[qvxsB]+|-j\d*|-n|auto|--?(?:verbose|quiet|fix|write|(?:output-)?format|silent|(?:no-?)?colors?|reporter|tb|console|count|timeout|race|cover|coverage|run$|ci|noEmit|pretty|runInBand|no-header|no-fail-fast|continue|no-daemon|all|workspace|all-targets|all-features|locked|offline|watch=false|watchAll=false)(?:=.*)?)$/;
+const TAKES_STYLE = /^--(?:(?:output-)?format|reporter|tb|console)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const JAVASCRIPT_TOOL = /^(?:jest|vitest|mocha|eslint|biome|tsc|tsgo)$/;
+/** These take any number of tasks, so a further plain word adds to a run and does not narrow it. */
+const RUNS_TASKS = /^(?:make|mvnw?|gradlew?)$/;
+const WORKSPACE = /^(?:--filter|-F|--workspace|-w)$/;
 const TASK_RUNNER = /^(?:make|just|mise|task|rake)$/;
 
 export interface Check {
@@ -45,6 +51,7 @@ export const rewrites = ({ text }: Step): boolean => REWRITES.test(text.replace(
 export const changesByShell = (event: Event): boolean =>
   event.kind === "command" &&
   event.exit === 0 &&
+  MAY_REWRITE.test(event.command) &&
   stepsOf(event.command).some((step) => rewrites(step) && !OUTSIDE.test(step.words.at(-1) ?? ""));
 
 export function isLook(step: Step): boolean {
@@ -63,8 +70,28 @@ export function isLook(step: Step): boolean {
 const withoutRedirections = (words: string[]): string[] =>
   words.filter((word, at) => !/^(?:\d|&)?[<>]/.test(word) && !/^(?:\d|&)?>>?$/.test(words[at - 1] ?? ""));
 
-export function checkOf(step: Step, folder: string): Check | undefined {
-  const words = withoutRedirections([programOf(step), ...step.words.slice(1)]);
+/** Less what only starts the program, as in `docker compose run ci pnpm exec`. The workspace that it named comes last. */
+function withoutLauncher(words: string[]): string[] {
+  const at = words.findLastIndex((word) => /^(?:exec|npx|bunx)$/.test(word));
+  if (at < 1) return words;
+  return [...words.slice(at + 1), ...words.slice(0, at).filter((_, before) => WORKSPACE.test(words[before - 1] ?? ""))];
+}
+
+/** The tests, builds and linters that a step runs. */
+export function checksOf(step: Step, folder: string): Check[] {
+  const words = withoutLauncher(withoutRedirections([programOf(step), ...step.words.slice(1)]));
+  const isTask = (word: string, at: number): boolean =>
+    at > 0 &&
+    /^[\w:][\w:-]*$/.test(word) &&
+    (NEUTRAL.test(words[at - 1] ?? "") || !words[at - 1]?.startsWith("-")) &&
+    words[at - 1] !== "-x";
+  const tasks = RUNS_TASKS.test(words[0] ?? "") ? words.filter(isTask) : [];
+  const lines =
+    tasks.length > 1 ? tasks.map((task) => words.filter((word) => word === task || !tasks.includes(word))) : [words];
+  return lines.flatMap((line) => checkOf(step, line, folder) ?? []);
+}
+
+function checkOf(step: Step, words: string[], folder: string): Check | undefined {
   const [program = ""] = words;
   const isOtherWork = !program.startsWith("mvn") && words.some((word) => /^(?:install|add|i|-e|-c)$/.test(word));
   // A program that merely ran, or one that was put together for a look at something, has not passed.
@@ -73,10 +100,11 @@ export function checkOf(step: Step, folder: string): Check | undefined {
   const narrowing = (from: number): string[] =>
     words
       .slice(from)
+      .filter((_, at, all) => !TAKES_STYLE.test(all[at - 1] ?? ""))
       .filter((word, at, all) => !NEUTRAL.test(word) || (word === "-x" && /^[a-z]/.test(all[at + 1] ?? "")));
 
   for (const [at, word] of words.slice(0, 5).entries()) {
-    const written = at === 0 ? (step.words[0] ?? "").replace(/.*bin\//, "") : word;
+    const written = at === 0 && word === programOf(step) ? (step.words[0] ?? "").replace(/.*bin\//, "") : word;
     // A file counts only when it is what runs, and is then one part of what a task runner would do.
     const isScript = /[/.]/.test(written);
     const name = written.split("/").slice(-2).join("/");

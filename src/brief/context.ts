@@ -1,8 +1,9 @@
 // A true statement misleads when it is quoted without what it rests on, or without what came of it.
 import { basename } from "node:path/posix";
+import type { Gone } from "./file-lines.ts";
 import { type Candidate, ESSENTIAL, keyOf, type Section, turnOf } from "./line.ts";
 import { isAsking } from "./request.ts";
-import { topicOf } from "./terms.ts";
+import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
@@ -30,7 +31,7 @@ function numberOf(line: Candidate, turns: Turn[]): number | undefined {
 }
 
 /** Gives each line the number of its request, and the lines that must be shown if it is. */
-export function withContext(candidates: Candidate[], turns: Turn[], gone: Set<string>): Candidate[] {
+export function withContext(candidates: Candidate[], turns: Turn[], gone: Gone): Candidate[] {
   const lines = withoutOrphans(candidates);
   const messages = Map.groupBy(lines.filter(isSpoken), ({ group }) => group);
   const openings = Map.groupBy(
@@ -58,17 +59,23 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Set<st
       )?.line;
   }
 
-  function needsOf(line: Spoken): string[] {
+  /** "That's it" and "no, undo this" mean something only beside the turn before. */
+  const pointsBack = ({ byUser, section, text }: Spoken, { request }: Turn): boolean =>
+    Boolean(byUser && section === "earlier" && says("pointing", text) && !request?.inReplyTo && !request?.gist);
+
+  function needsOf(line: Spoken, turn: Turn): string[] | undefined {
     const index = turnOf(line.group);
-    const { request, closing, sequel, didWork } = turns[index] ?? {};
+    const { request, closing, sequel, didWork } = turn;
     const [opening] = messages.get(line.group) ?? [];
     const isHistory = line.section === "earlier";
+    const before = answerOf(index - 1) ?? requestOf(index - 1);
+    if (pointsBack(line, turn) && !before && topicOf(line.text).size < 2 * TELLING_TERMS_MIN) return undefined;
     const others = [
       isHistory && opening !== line && opening,
       isHistory && line.byUser && request && isAsking(request) && closing && !didWork && answerOf(index),
       isHistory && !line.byUser && !didWork && requestOf(index),
       isHistory && !line.byUser && sequel === "rework" && (requestOf(index + 1) ?? answerOf(index + 1)),
-      line.byUser && isHistory && says("objection", line.text) && (answerOf(index - 1) ?? requestOf(index - 1)),
+      (pointsBack(line, turn) || (line.byUser && isHistory && says("objection", line.text))) && before,
       line.byUser && laterValue(line),
       line.section !== "decided" && sequel === "correction" && requestOf(index + 1),
     ];
@@ -81,14 +88,24 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Set<st
   }
 
   const present = changedFiles(turns.flatMap(({ events }) => events)).filter((path) => !gone.has(path));
-  const goneNames = [...gone]
-    .map((path) => basename(path))
-    .filter((name) => !present.some((path) => path.endsWith(name)));
+  const removals = [...gone]
+    .map(([path, event]) => ({ name: basename(path), turn: turns.findIndex(({ events }) => events.includes(event)) }))
+    .filter(({ name }) => !present.some((path) => path.endsWith(name)));
 
-  return lines.map((line) => {
-    const needs = isSpoken(line) && line.weight !== ESSENTIAL ? needsOf(line) : [];
-    const removed = isSpoken(line) && line.section !== "last" && goneNames.find((name) => line.text.includes(name));
-    const text = removed ? `${line.text} (${removed} has since been moved or removed.)` : line.text;
-    return { ...line, text, request: numberOf(line, turns), needs: needs.length > 0 ? needs : undefined };
+  /** The turn that removed a file speaks of that itself. */
+  function withRemoval(line: Spoken): Spoken {
+    const removed = removals.filter(({ turn }) => turn > turnOf(line.group));
+    const named = removed.find(({ name }) => line.text.includes(name));
+    if (named) return { ...line, text: `${line.text} (${named.name} has since been moved or removed.)` };
+    const edited = removed.find(({ name }) => line.outcome?.includes(name));
+    return edited ? { ...line, outcome: line.outcome?.replace(edited.name, "$& (since moved or removed)") } : line;
+  }
+
+  return lines.flatMap((line) => {
+    const turn = isSpoken(line) && turns[turnOf(line.group)];
+    const request = numberOf(line, turns);
+    if (!isSpoken(line) || !turn || line.weight === ESSENTIAL) return { ...line, request };
+    const needs = needsOf(line, turn);
+    return needs ? { ...withRemoval(line), request, needs: needs.length > 0 ? needs : undefined } : [];
   });
 }

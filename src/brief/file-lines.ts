@@ -6,7 +6,7 @@ import { stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
 import { changesByShell } from "./checks.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
-import { changedFiles } from "./turns.ts";
+import { changedFiles, commits } from "./turns.ts";
 
 const FILES_IN_FULL = 6;
 const FILES_NAMED = 2;
@@ -14,23 +14,30 @@ const FOLDER_MAX_BYTES = 300;
 /** Keeps these lines after the git state. */
 const FIRST_ORDER = 100;
 
-/** The files that were removed or renamed after they were last written. */
-export function goneFiles(events: readonly Recorded[]): Set<string> {
+/** The files that were removed or renamed after they were last written, each with the event that shows it. */
+export type Gone = Map<string, Recorded>;
+
+export function goneFiles(events: readonly Recorded[]): Gone {
   const written = new Set<string>();
-  const gone = new Set<string>();
+  const gone: Gone = new Map();
   for (const event of events) {
     for (const path of event.kind === "edit" ? event.paths : []) {
       written.add(path);
-      if ("removed" in event) gone.add(path);
+      if ("removed" in event) gone.set(path, event);
       else gone.delete(path);
     }
-    if (event.kind !== "command" || event.exit !== 0 || !/\b(?:rm|mv) /.test(event.command)) continue;
+    if (event.kind !== "command" || event.exit !== 0) continue;
+    // A commit also shows what somebody else removed.
+    for (const [, path = ""] of commits(event) ? event.output.matchAll(/^delete mode \d+ (.+)/gm) : []) {
+      if (written.has(path) && !gone.has(path)) gone.set(path, event);
+    }
+    if (!/\b(?:rm|mv) /.test(event.command)) continue;
     for (const { words } of stepsOf(event.command)) {
       const [program, ...named] = words[0] === "git" ? words.slice(1) : words;
       const target = program === "mv" ? named.pop() : undefined;
       for (const path of program === "rm" || program === "mv" ? written : []) {
         // The shell may have been in any folder above the file.
-        if (named.some((name) => `/${path}`.endsWith(`/${name}`))) gone.add(path);
+        if (named.some((name) => `/${path}`.endsWith(`/${name}`))) gone.set(path, event);
         if (`/${path}`.endsWith(`/${target}`)) gone.delete(path);
       }
     }
@@ -39,7 +46,7 @@ export function goneFiles(events: readonly Recorded[]): Set<string> {
 }
 
 /** The files that a patch removed, and that have not been written again. */
-export function removalLines(events: readonly Recorded[], gone: Set<string>): Candidate[] {
+export function removalLines(events: readonly Recorded[], gone: Gone): Candidate[] {
   const removed = changedFiles(events.filter((event) => "removed" in event)).filter((path) => gone.has(path));
   if (removed.length === 0) return [];
   const text = `Removed: ${clip(removed.join(", "), FOLDER_MAX_BYTES)}`;
@@ -58,7 +65,7 @@ const inFolder = (folder: string, paths: string[]): string =>
     ? paths.join(", ")
     : `${folder}/{${paths.map((path) => basename(path)).join(",")}}`;
 
-export function fileLines(events: readonly Recorded[], gone: Set<string>): Candidate[] {
+export function fileLines(events: readonly Recorded[], gone: Gone): Candidate[] {
   const files = changedFiles(events).filter((path) => !gone.has(path));
   const rewritten = events.filter(changesByShell).length;
   const byShell = rewritten > 0 ? `${plural(rewritten, "shell command")} changed files too` : "";

@@ -118,14 +118,16 @@ function treeLines(
 export function gitLines(record: GitRecord, tree: WorkingTree | undefined, workedAt: number): string[] {
   const { branch, leftBranch, commits, movedBy, isRebased, isPushed, pushed, pullRequest, discussed } = record;
   const did = [
-    branch && branch !== tree?.branch && `${commits.length > 0 ? "worked on" : "last saw"} branch \`${branch}\``,
+    branch &&
+      branch !== tree?.branch &&
+      `${commits.length > 0 ? "worked on" : "at one point saw"} branch \`${branch}\``,
     leftBranch && leftBranch !== branch && `was on \`${leftBranch}\` earlier`,
     commits.length > 0 &&
       `committed${commits.length > 1 ? ", latest first," : ""} ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
     movedBy && `${commits.length > 0 ? "then " : ""}ran \`${movedBy}\``,
     isRebased && "rebased, so some hashes may have changed",
     isPushed ? `pushed ${pushed ?? ""}`.trim() : commits.length > 0 && "has no push on record since",
-    pullRequest ? `opened ${pullRequest}` : discussed && `last dealt with PR #${discussed}`,
+    pullRequest ? `opened ${pullRequest}` : discussed && `dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [
     ...(tree ? treeLines(tree, workedAt, record.editedAt) : []),

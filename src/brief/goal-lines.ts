@@ -22,6 +22,10 @@ const ENDINGS: Record<Turn["ending"], string> = {
   error: "NOT finished: stopped by an error",
 };
 
+/** Of a turn that others have followed. */
+export const statusOf = ({ isAnswered, ending }: Turn): string =>
+  isAnswered ? "answered" : ending === "interrupted" ? "interrupted" : "no closing reply";
+
 /** As many whole thoughts as fit. */
 export function openingOf({ thoughts }: Request): string[] {
   let room = GOAL_MAX_BYTES;
@@ -42,7 +46,8 @@ export const joined = (thoughts: string[]): string =>
 
 export function contextOf({ inReplyTo, choice, references = [], gist }: Request): string {
   if (choice) return ` (picking "${choice}"${inReplyTo ? ` for "${inReplyTo}"` : ""})`;
-  if (references.length > 0) return ` (${references.join("; ")})`;
+  const meanings = references.map(({ name, meaning }) => `${name} is the agent's "${meaning}"`);
+  if (meanings.length > 0) return ` (${meanings.join("; ")})`;
   if (inReplyTo) return ` (replying to the agent's "${inReplyTo}")`;
   return gist ? ` (with pasted output that has: ${clip(gist, GIST_MAX_BYTES)})` : "";
 }
@@ -132,7 +137,7 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
     const index = turns.indexOf(turn);
     // A reply that only asked a question has not dealt with the request.
     const goesOn = latest?.ending !== "done" && turns[index + 1] === latest && !(turn.didWork && turn.isAnswered);
-    const text = `${label}${turn === latest || goesOn ? "" : turn.isAnswered ? " (answered)" : " (cut short)"}: ${quoted(turn)}`;
+    const text = `${label}${turn === latest || goesOn ? "" : ` (${statusOf(turn)})`}: ${quoted(turn)}`;
     lines.set(turn, { section: "goal", byUser: true, order: index, turn: index, weight: ESSENTIAL, text });
   }
   return lines;

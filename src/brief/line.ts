@@ -1,7 +1,7 @@
 /** The sections of a brief, in order. */
 export const SECTIONS = {
   goal: "Goal",
-  user: "The user said",
+  user: "The user said (at the time)",
   plan: "The agent's plan",
   decided: "Decided",
   failed: "Tried and failed",

@@ -2,7 +2,7 @@
 import { isWork } from "../events/event.ts";
 import { ESSENTIAL, type Section } from "./line.ts";
 import { isQuestioned } from "./reversal.ts";
-import { endsInQuestion } from "./sentences.ts";
+import { endsInQuestion, sentencesOf } from "./sentences.ts";
 import type { Setting } from "./setting.ts";
 import { inFull, isOpen, isProposal, type Statement } from "./statements.ts";
 import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
@@ -56,11 +56,16 @@ function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decide
   return decides && isSettled(text, setting) ? "decided" : undefined;
 }
 
+/** Out of its place a statement may change its meaning, so only what says that it is next is moved there. */
 export const placeLastReply: Place = (statement, at, setting) => {
-  if (isRefuted(statement.text, setting)) return undefined;
-  if (isProposal(statement.text) || isOpen(statement)) return ["next", 6];
-  const cued = sectionByCue(statement, setting);
-  return [cued ?? "last", at === 0 ? ESSENTIAL : cued ? 4 : 3];
+  const { text, under, depth, isItem } = statement;
+  if (isRefuted(text, setting)) return undefined;
+  const closes = at === setting.turn.statements.length - 1 && topicOf(text).size >= TELLING_TERMS_MIN;
+  const standsAlone = isItem ? under.length === 0 : depth === 0 || closes;
+  if (under.some((lead) => says("toDo", lead)) || (standsAlone && (isProposal(text) || says("toDo", text))))
+    return ["next", 6];
+  if (at === 0) return ["last", ESSENTIAL];
+  return ["last", isOpen(statement) || isProposal(text) ? 6 : sectionByCue(statement, setting) ? 4 : 3];
 };
 
 /** An offer that the user passed over, and that nothing has come back to since. */
@@ -93,12 +98,14 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
     isProposal(text) ||
     under.some(isProposal) ||
     /[A-Z]/.test(label) ||
-    says("intent", text) ||
+    // In a closing reply, "now" opens a result.
+    says("intent", text.replace(/^now /i, "")) ||
     says("options", inFull(statement))
   )
     return undefined;
   // Later work has settled what was only a guess, and has changed the working tree.
-  if (isRefuted(text, setting) || (isOvertaken && saysAny(["guess", "treeClaim"], text))) return undefined;
+  if (isRefuted(text, setting) || (isOvertaken && saysAny(["guess", "treeClaim"], sentencesOf(text)[0] ?? "")))
+    return undefined;
   // State comes from the record, so a claim is kept only for what else it says.
   const claimTerms = says("gitClaim", inFull(statement))
     ? 3 * TELLING_TERMS_MIN
@@ -156,7 +163,8 @@ export const placeRemark: Place = (statement, at, setting) => {
   if (!cued && !explains && (isIntent || isOfMended || says("hypothetical", text))) return undefined;
   const nearness = isStopping ? 1 + 1.2 * 0.85 ** fromEnd : recency(age);
   // Something said in passing, on the way to something else, does not make a dead end.
-  if (cued) return [cued === "failed" && (isIntent || age > 2) ? "earlier" : cued, 0.8 + nearness];
+  const isInPassing = cued === "failed" ? isIntent || age > 2 : !says("decision", text);
+  if (cued) return [isInPassing ? "earlier" : cued, 0.8 + nearness];
   if (says("undone", text)) return ["earlier", 2 * nearness];
   // Of the slips on the way to a finished piece of work, only the last is known to have been understood.
   if (isPast && failure?.passedLater && !failure.wasCured && !isSetback(text)) return undefined;

@@ -11,8 +11,8 @@ const ITEM_COST_BYTES = 60;
 const REPEAT_WORTH = 0.4;
 /** What a line is worth when it comes only because another needs it. */
 const CONTEXT_WORTH = 0.5;
-/** Below this a statement is padding, so a short session gets a short brief. */
-const WORTH_FLOOR = 0.008;
+/** Below this a statement only repeats others. */
+const WORTH_FLOOR = 0.001;
 const CANDIDATES_MAX = 1200;
 const SAME_TOPIC_SHARE = 0.7;
 

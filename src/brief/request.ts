@@ -1,6 +1,6 @@
 // What one prompt asks for, read in the light of the reply before it.
 import { byteLength, clip, oneLine } from "../events/clip.ts";
-import { labelPicked, optionPicked, referencesIn } from "./choices.ts";
+import { labelPicked, optionPicked, type Reference, referencesIn } from "./choices.ts";
 import { endsInQuestion, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
 import { type Statement, withoutEmphasis } from "./statements.ts";
 import { readPrompt } from "./typed.ts";
@@ -24,7 +24,7 @@ export interface Request {
   /** The option that a bare "A" or "2" picked. */
   choice?: string;
   /** What each "option C" or "point 2" among the words stands for. */
-  references?: string[];
+  references?: Reference[];
   /** It names something to do or answer, unlike "yes", "A" or a bare slash command. */
   isSubstantive: boolean;
   /** An "ok" or "thanks" that answers no question. */
@@ -49,8 +49,17 @@ function proposalOf(statements: Statement[]): string | undefined {
   return byteLength(both) <= CONTEXT_MAX_BYTES ? both : asked.text;
 }
 
-/** `replied` holds the statements of the reply before the prompt. */
-export function requestOf(prompt: string, replied: Statement[]): Request {
+/** What an "ok" agrees to where nothing was asked: the reply's last paragraph, or as much of its end as fits. */
+function conclusionOf(statements: Statement[]): string | undefined {
+  const at = statements.findLastIndex(({ isItem }) => !isItem);
+  const last = statements[at];
+  const paragraph = joinSentences(statements.slice(at - (last?.depth ?? 0), at + 1).map(({ text }) => text));
+  return last && byteLength(paragraph) <= CONTEXT_MAX_BYTES ? paragraph : last?.text;
+}
+
+/** `replies` are the agent's last few before the prompt, latest first. */
+export function requestOf(prompt: string, replies: Statement[][]): Request {
+  const [replied = []] = replies;
   const { typed, gist, showsFailure } = readPrompt(prompt);
   const paragraphs = typed.map((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
   const thoughts = paragraphs.flat();
@@ -61,16 +70,16 @@ export function requestOf(prompt: string, replied: Statement[]): Request {
     const question = replied.find(({ text }) => endsInQuestion(text))?.text;
     return { thoughts, inReplyTo: question, choice, isSubstantive: false };
   }
-  const references = byteLength(words) <= REFERRING_MAX_BYTES ? referencesIn(words, replied) : [];
+  const references = byteLength(words) <= REFERRING_MAX_BYTES ? referencesIn(words, replies) : [];
   const agrees = words !== "" && (saysOnly("assent", words) || Boolean(picked));
   const isShort =
     words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
   const opensWithAssent = saysOnly("assent", words.split(/[,、，]/)[0] ?? "") && /^(?:y|はい|好|是)/i.test(words);
   const offered = references.length > 0 ? undefined : proposalOf(replied);
   // Short words after a mere offer are as likely to be a new request, and so are those that bring pasted output.
-  const answers = isShort && !gist && !words.endsWith(":") && endsInQuestion(offered ?? "");
+  const answers = (isShort || says("verdict", words)) && !gist && !words.endsWith(":") && endsInQuestion(offered ?? "");
   const proposal = agrees || opensWithAssent || answers ? offered : undefined;
-  const inReplyTo = proposal ?? (agrees ? replied.findLast(({ isItem }) => !isItem)?.text : undefined);
+  const inReplyTo = proposal ?? (agrees ? conclusionOf(replied) : undefined);
   return {
     thoughts,
     gist,

@@ -6,7 +6,7 @@ import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
 import { changesAfter, compiles, culpritOf, describeRun, isPending, type Run } from "./runs.ts";
 import { changedFiles, commits, type Turn } from "./turns.ts";
-import { isCompileError } from "./verdict.ts";
+import { errorLineOf, isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
 
 const CHECKS_SHOWN = 6;
@@ -42,7 +42,9 @@ function partialPass(failure: Run, later: Run[]): string | undefined {
   if (culprit && passes.some(({ shown }) => shown.includes(culprit))) return `${culprit} passed alone`;
   if (isCompileError(failure) && passes.some(compiles)) return "the code compiled";
   const isTest = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "test");
-  return isTest(failure) && passes.some(isTest) ? "other test runs passed, which may or may not cover it" : undefined;
+  if (!isTest(failure)) return undefined;
+  if (passes.some(isTest)) return "other test runs passed, which may or may not cover it";
+  return later.some((run) => isTest(run) && run.result === "unknown") ? "some tests ran again" : undefined;
 }
 
 /** What makes a result less than the last word. */
@@ -50,7 +52,7 @@ function withSequel(told: string, run: Run, runs: Run[], events: readonly Record
   const changed = changesAfter(run, events);
   const since = [
     changed && `${changed} changed`,
-    isUndoneAfter(run, events) && "there was word of a revert",
+    run.result === "passed" && isUndoneAfter(run, events) && "there was word of a revert",
     run.result === "failed" && partialPass(run, runs.slice(runs.indexOf(run) + 1)),
   ].filter(Boolean);
   return since.length > 0 ? `${told.replace(/\.$/, "")}. After this run, ${since.join("; ")}.` : told;
@@ -84,7 +86,12 @@ export function hookLines(runs: Run[], events: readonly Recorded[]): Candidate[]
 
 function describeSuccess(run: Run): string {
   const { exit, output } = run.event;
-  const printed = clip(oneLine(output.split("\n").at(-1) ?? "").replace(/^\(.*no output\)$/, ""), PRINTED_MAX_BYTES);
+  const lines = output.split("\n");
+  // A command may report trouble and still succeed.
+  const printed = clip(
+    oneLine(errorLineOf(lines) ?? lines.at(-1) ?? "").replace(/^\(.*no output\)$/, ""),
+    PRINTED_MAX_BYTES,
+  );
   return exit === null && !printed ? describeRun(run) : `Ran \`${run.shown}\`${printed && `: ${printed}`}`;
 }
 
@@ -137,7 +144,7 @@ export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[]
   const pending = ran.filter(isPending).length;
   const did = [
     files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
-    ran.length > pending && `ran ${plural(ran.length - pending, "command")}`,
+    ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
     pending > 0 && `began ${plural(pending, "command")} with no result on record`,
     triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",
   ].filter(Boolean);

@@ -3,13 +3,14 @@ import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { excerpt } from "../events/excerpt.ts";
 import { programOf, type Step, stepsOf } from "../events/shell.ts";
-import { type Check, changesByShell, checkOf, covers, isLook, rewrites } from "./checks.ts";
+import { type Check, changesByShell, checksOf, covers, isLook, rewrites } from "./checks.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
 import { changesIn } from "./file-lines.ts";
 import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
-const SOUNDS_FINAL = /^all |\b(?:pass|succe|clean|done|finished|built|compiled|checked|aborted|cancel|warning)/i;
+const SOUNDS_FINAL =
+  /^all |\b(?:(?:0|no) (?:issues|errors|offenses|problems)|pass|succe|clean|built|compiled|aborted|cancel|warning)|^Finished `/i;
 const STASH = /^git stash(?: (pop|apply)\b| (?!list|show|drop|clear)|$)/;
 
 export interface Run extends Verdict, Evidence {
@@ -36,7 +37,7 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   const acting = steps.filter((step, at) => (steps[at - 1]?.operator !== "|" || rewrites(step)) && !isLook(step));
   if (!acting[0]) return undefined;
   const folder = steps.find((step) => programOf(step) === "cd")?.words[1]?.replace(/^\.\/?/, "") ?? "";
-  const checking = acting.filter((step) => checkOf(step, folder));
+  const checking = acting.filter((step) => checksOf(step, folder).length > 0);
   const found = evidenceOf(event, steps, steps.indexOf(checking[0] ?? acting[0]));
   const evidence = isPasted ? { ...found, exit: null } : found;
   // In `fmt && test`, a failure may belong to either.
@@ -52,7 +53,7 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
       .replace(/^env |\b\w+=\/\S+ /g, ""),
   );
   const shown = clip(oneLine([...(folder ? [`cd ${folder}`] : []), ...texts].join(" && ")), COMMAND_MAX_BYTES);
-  const checks = checking.flatMap((step) => checkOf(step, folder) ?? []);
+  const checks = checking.flatMap((step) => checksOf(step, folder));
   return {
     ...evidence,
     ...verdictOf(event.output, evidence),
@@ -87,7 +88,7 @@ export function runsOf(events: readonly Recorded[]): Run[] {
     for (const step of isStashed || event.command.includes("git stash") ? steps : []) {
       const stash = STASH.exec(step.text);
       if (stash) isStashed = !stash[1];
-      else checksStashed ||= isStashed && !isLook(step) && checkOf(step, "") !== undefined;
+      else checksStashed ||= isStashed && !isLook(step) && checksOf(step, "").length > 0;
     }
     return checksStashed ? [] : (runOf(event, steps, index) ?? []);
   });

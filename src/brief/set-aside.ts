@@ -1,11 +1,11 @@
 // What git took out of the working tree: edits that were thrown away, and runs of code that is not the work in hand.
 import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
-import { checkOf } from "./checks.ts";
+import { checksOf } from "./checks.ts";
 
 const SWITCH = /^git (?:switch|checkout)(?: -q)?( -[bBcC])? ([\w/-]+|\S*\d\.\d\S*)(?: \S+)?$/;
 const THROWS_ALL_AWAY = /^git (?:reset (?:-q )?--hard(?: HEAD)?|(?:checkout|restore)(?: --)? \.)$/;
-const RESTORES = /^git (?:checkout (?:\S+ )?--(?:theirs)? |restore (?!--staged))/;
+const RESTORES = /^git (?:checkout (?!-[bB] )|restore (?!--staged))/;
 const KEEPS = /^git (?:commit|stash)\b/;
 
 /** Edits that git put back, and the commands that ran on them. */
@@ -40,7 +40,7 @@ function runElsewhere(events: readonly Recorded[]): Recorded[] {
     if (event.kind !== "command") continue;
     const wasRefused = /^(?:error|fatal): /m.test(event.output);
     for (const step of stepsOf(event.command)) {
-      if (checkOf(step, "")) checked.set(event, current);
+      if (checksOf(step, "").length > 0) checked.set(event, current);
       const [, creates, name] = SWITCH.exec(step.text) ?? [];
       if (!name || wasRefused || step.words.includes("--")) continue;
       const isBack = current !== "" && ![...lines.values()].includes("");

@@ -1,11 +1,12 @@
 // Cuts an agent's Markdown into statements that can each be quoted alone.
 import { byteLength } from "../events/clip.ts";
-import { endsInQuestion, introduces, thoughtsOf } from "./sentences.ts";
-import { after, hasNoWords, says } from "./words.ts";
+import { endsInQuestion, introduces, joinSentences, thoughtsOf } from "./sentences.ts";
+import { after, hasNoWords, says, saysAny } from "./words.ts";
 
 const INLINE_CODE_MAX_BYTES = 140;
 const ITEM_MAX_BYTES = 300;
 const WHOLE_LIST_MAX_BYTES = 480;
+const FRAGMENT_MAX_BYTES = 36;
 const LEAD_MAX_BYTES = 220;
 
 export interface Statement {
@@ -18,6 +19,8 @@ export interface Statement {
   label?: string;
   /** That section's heading, or that item's own line. */
   title?: string;
+  /** The number or letter before it, which shows that it is one of several. */
+  marker?: string;
   /** What it was joined from, when it is a whole list. */
   items?: Statement[];
   /** How many statements of its paragraph, or items of its list, come before it. */
@@ -26,7 +29,7 @@ export interface Statement {
 
 const HEADING = /^(?:#{1,6} +(.+)|\*\*([^*]{1,80})\*\*[:：]?$)/;
 const ITEM = /^(\s*)(?:[-*+•]|(\d{1,2}|[A-Za-z])[.)]) +(.*)/;
-const LABEL = /^(?:[A-Z][a-z]+ #?|方案 ?|案)?([A-Z1-9])(?:[:：.)）](?!\d)| [—–(-])/;
+const LABEL = /^(?:[A-Z][a-z]+ #?|方案 ?|案)?([A-Z1-9])(?:[:：)）](?!\d)|\.(?= \S)| [—–(-]|(?<=案 ?.)[ （])/;
 const RULE = /^[\s|:=*_─-]*$/;
 
 /** Code is left as it is, and so is a glob. */
@@ -81,8 +84,9 @@ const cellsOf = (row: string): string =>
     .filter(Boolean)
     .join(" — ");
 
-const listOf = ({ isItem, under }: Statement): string | undefined =>
-  isItem && under.length > 0 ? under.join() : undefined;
+const listOf = ({ isItem, under }: Statement): string | undefined => isItem && under.join();
+
+export const numbered = ({ marker, text }: Statement): string => (marker ? `${marker}) ${text}` : text);
 
 export const inSameList = (one: Statement, other: Statement | undefined): boolean =>
   other !== undefined && listOf(one) !== undefined && listOf(one) === listOf(other);
@@ -99,7 +103,8 @@ function withShortListsWhole(statements: Statement[]): Statement[] {
   return lists.flatMap((list) => {
     const [first] = list;
     const text = list
-      .map((item, at) => (at < list.length - 1 ? item.text.replace(/[.;。]$/, "") : item.text))
+      .map((item, at) => (at > 0 ? numbered(item) : item.text))
+      .map((item, at) => (at < list.length - 1 ? item.replace(/[.;。]$/, "") : item))
       .join("; ");
     // Options are told apart, so that the user's pick can be kept and the rest dropped.
     const isWhole =
@@ -113,6 +118,24 @@ function withShortListsWhole(statements: Statement[]): Statement[] {
   });
 }
 
+function withoutFiller(thought: string): string {
+  const rest = after("filler", thought);
+  return /^(?:and|but)\b/.test(rest) ? thought : rest;
+}
+
+/** A few words, such as "Cause: lexical sort.", are kept with the sentence that they lead into. */
+function withFragmentsJoined(thoughts: string[]): string[] {
+  const tells = (text: string): boolean => !isProposal(text) && !saysAny(["intent", "passClaim", "gitClaim"], text);
+  const joined: string[] = [];
+  for (const thought of thoughts) {
+    const last = joined.at(-1) ?? "";
+    const isFragment = last !== "" && byteLength(last) <= FRAGMENT_MAX_BYTES && tells(last) && tells(thought);
+    if (isFragment) joined[joined.length - 1] = joinSentences([last, thought]);
+    else joined.push(thought);
+  }
+  return joined;
+}
+
 export function statementsOf(markdown: string): Statement[] {
   const statements: Statement[] = [];
   const lines = proseLines(markdown);
@@ -121,13 +144,23 @@ export function statementsOf(markdown: string): Statement[] {
   let reach = 0;
   let lead: string | undefined;
   let parent: string | undefined;
+  let columns: string | undefined;
   let label: string | undefined;
   let headingLabel: string | undefined;
-  const add = (parts: string[], isItem?: true): void => {
-    const under = [heading, ...(isItem ? [lead, parent] : [])].filter((part) => part !== undefined);
-    const texts = parts.map((part) => after("filler", part)).filter((text) => !hasNoWords(text));
+  const add = (parts: string[], isItem?: true, marker?: string): void => {
+    const under = [heading, ...(isItem ? [lead, columns ?? parent] : [])].filter((part) => part !== undefined);
+    const texts = withFragmentsJoined(parts.map(withoutFiller).filter((text) => !hasNoWords(text)));
     const labelled = heading && headingLabel ? { label: headingLabel, title: heading } : { label, title: parent };
-    statements.push(...texts.map((text, depth) => ({ text, under, isItem, depth, ...labelled })));
+    statements.push(
+      ...texts.map((text, depth) => ({
+        text,
+        under,
+        isItem,
+        depth,
+        marker: depth === 0 ? marker : undefined,
+        ...labelled,
+      })),
+    );
   };
 
   for (const [index, line] of lines.entries()) {
@@ -135,6 +168,8 @@ export function statementsOf(markdown: string): Statement[] {
     const title = HEADING.exec(line);
     const item = ITEM.exec(line);
     if (RULE.test(line)) continue;
+    if (line.startsWith("|")) parent = undefined;
+    else columns = undefined;
     if (title && !/[?？.。]\**$/.test(line)) {
       const words = plain(title[1] ?? title[2] ?? "");
       heading = `${words.replace(/^\d+[.)] |[:：]$/g, "")}:`;
@@ -142,18 +177,24 @@ export function statementsOf(markdown: string): Statement[] {
       reach = Math.max(index + 1, title[1] ? lines.length - 2 : 0);
       lead = parent = label = undefined;
     } else if (line.startsWith("|")) {
-      parent = label = undefined;
-      if (!(next.startsWith("|") && RULE.test(next))) add([cellsOf(line)], true);
+      const cells = cellsOf(line);
+      label = /^([A-H1-9])(?: — |[.):] )/.exec(cells)?.[1];
+      // Two columns explain themselves.
+      if (next.startsWith("|") && RULE.test(next))
+        columns = next.split(/-:? *\| *:?-/).length > 2 ? `${cells}:` : undefined;
+      else add([cells], true);
     } else if (item) {
       const [, indent = "", marker, body = ""] = item;
       const text = plain(body);
       const hasChildren = (ITEM.exec(next)?.[1]?.length ?? 0) > indent.length;
       if (!indent) {
+        // A number that does not go on from the last belongs to an outer list.
+        if (Number(marker) > 1 && Number(marker) !== Number(label) + 1) lead = undefined;
         label = marker ?? LABEL.exec(text)?.[1];
         parent = hasChildren && byteLength(text) <= LEAD_MAX_BYTES ? text.replace(/[:：.]?$/, ":") : undefined;
         if (parent) continue;
       }
-      add(byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text], true);
+      add(byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text], true, indent ? undefined : marker);
     } else {
       const thoughts = thoughtsOf(plain(title?.[1] ?? line));
       const opensList = ITEM.test(next) || next.startsWith("|");

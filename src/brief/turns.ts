@@ -3,12 +3,15 @@ import { byteLength } from "../events/clip.ts";
 import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
 import { changesByShell, isLook } from "./checks.ts";
+import { withoutOptions } from "./choices.ts";
 import { onlyContinues, type Request, requestOf } from "./request.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";
 import { says } from "./words.ts";
 
 const NARRATION_MAX_BYTES = 300;
+/** How far back an "option B" may reach. */
+export const REPLIES_REFERRED_TO = 3;
 const NOD_MAX_BYTES = 30;
 /** What a "yes" or a "/commit" adds to the age of the turns before it. */
 const MINOR_TURN_AGE = 0.3;
@@ -53,7 +56,12 @@ function close(turn: Turn, isLast: boolean): void {
   const last = isDone ? told.findLast(({ kind }) => kind !== "stop" && kind !== "command") : final;
   turn.closing =
     last?.kind === "reply" && !last.interim && (isDone || !announcesWork(last.text, turn, isLast)) ? last : undefined;
-  turn.ending = final?.kind === "stop" ? final.reason : turn.closing || final?.kind === "handover" ? "done" : "open";
+  turn.ending =
+    final?.kind === "stop"
+      ? final.reason
+      : turn.closing || final?.kind === "handover" || (final?.kind === "plan" && !isLast)
+        ? "done"
+        : "open";
   turn.statements = turn.closing ? statementsOf(turn.closing.text) : [];
   turn.isAnswered = turn.ending === "done";
   turn.didWork = changedFiles(turn.events).length > 0 || turn.events.some(changesByShell);
@@ -81,6 +89,7 @@ const isNod = (event: Recorded): boolean =>
 
 export function turnsOf(events: readonly Recorded[]): Turn[] {
   const turns: Turn[] = [];
+  const replies: Statement[][] = [];
   let turn: Turn = { age: 0, events: [], statements: [], ending: "open" };
   const finish = (isLast: boolean): void => {
     close(turn, isLast);
@@ -93,8 +102,10 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     else {
       finish(false);
       const previous = turns.at(-1);
-      const request = requestOf(event.text, previous?.statements ?? []);
-      if (previous && request.choice) previous.statements = previous.statements.filter(({ label }) => !label);
+      replies.unshift(previous?.statements ?? []);
+      const request = requestOf(event.text, replies.slice(0, REPLIES_REFERRED_TO));
+      const picks = request.choice || request.references?.some((reference) => reference.picks);
+      if (previous && picks) previous.statements = withoutOptions(previous.statements);
       turn = { age: 0, promptId: event.id, request, events: [], statements: [], ending: "open" };
     }
   }
@@ -105,7 +116,7 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     const [earlier, later] = turns.slice(at) as [Turn, Turn];
     earlier.age = later.age + (later.request?.isSubstantive && later.events.some(isWork) ? 1 : MINOR_TURN_AGE);
     earlier.isOvertaken = later.isOvertaken || later.didWork || later.events.some(commits);
-    earlier.isAnswered ||= later.isAnswered && (earlier.ending === "open" || (earlier.didWork && later.didWork));
+    earlier.isAnswered ||= later.isAnswered && earlier.ending === "open";
     earlier.sequel = sequelOf(earlier, later);
   }
   // A slash command that led to nothing was a slip of the keyboard, unless the session broke off on it.

@@ -10,6 +10,8 @@ const MACHINE_LINE = new RegExp(
     /^\s*(?:\[[^\]\s]{1,40}\]|\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|at \S+ ?\(|(?:INFO|WARN|WARNING|DEBUG|ERROR|PASS|FAIL)\b|Traceback|npm (?:ERR|error|warn|WARN))/
       .source,
     /^\s*(?:\w*(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w+\])?:|^\s*\S+\.\w+[:(]\d+[:,]/.source,
+    /^(?:---- .+ ----$|thread '.+' panicked|#\d+ [\d.]+ |Uncaught \w*Error|\w+(?:::\w+)+: |(?:DETAIL|HINT): |Caused by: )/
+      .source,
     /^Node\.js v\d|^~\/\S*(?: \(\S+\))?$/.source,
     /^\s*[{[]{1,2}"|^.{0,20}\d\d:\d\d:\d\d|(?:\b[\w.]{1,30}=\S{1,80} ){2}\w{1,30}=|[\u2800-\u28ff\ue000-\uf8ff]/.source,
     /[{};]\s*$|^\s*[}\])]|^\s*<\/?\w+[ >]|^\s*"[^"]{1,60}":|─{4}|\S {6,}\S/.source,

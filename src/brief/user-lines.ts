@@ -3,14 +3,23 @@ import { byteLength, clip } from "../events/clip.ts";
 import { ofKind } from "../events/event.ts";
 import { contradicts, stanceOf } from "./contradiction.ts";
 import { changesIn } from "./file-lines.ts";
-import { contextOf, filesOpened, goalLines, joined, openingOf, quoted, THOUGHT_MAX_BYTES } from "./goal-lines.ts";
+import {
+  contextOf,
+  filesOpened,
+  goalLines,
+  joined,
+  openingOf,
+  quoted,
+  statusOf,
+  THOUGHT_MAX_BYTES,
+} from "./goal-lines.ts";
 import { lastingStatements } from "./lasting.ts";
 import { type Candidate, groupAt } from "./line.ts";
 import { isAsking, type Request } from "./request.ts";
 import { introduces, isQuestion } from "./sentences.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
-import type { Turn } from "./turns.ts";
-import { after, says, saysAny } from "./words.ts";
+import { REPLIES_REFERRED_TO, type Turn } from "./turns.ts";
+import { after, says } from "./words.ts";
 
 /** A prompt as short as this is kept whole or not at all. */
 const WHOLE_PROMPT_MAX_BYTES = 360;
@@ -38,14 +47,15 @@ const setsBound = (thought: string): boolean =>
 const isCarriedOut = ({ age, isAnswered, didWork }: Turn): boolean => Boolean(age > 0 && isAnswered && didWork);
 
 /** "Yes" and "A" say nothing, but what they accepted does. */
-function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
+function acceptedLines(turn: Turn, index: number, later: Turn[]): Candidate[] {
   const { choice, inReplyTo, isIdle } = turn.request ?? {};
   const line = { byUser: true, group: groupAt(index, 0), order: 0 } as const;
   if (choice) {
+    const picksAgain = later.some(({ request }) => request?.references?.some(({ picks }) => picks));
     return [
       {
         ...line,
-        section: "decided",
+        section: turn.sequel === "correction" || picksAgain ? "earlier" : "decided",
         weight: 4.5,
         text: `The user${inReplyTo ? `, asked "${inReplyTo}",` : ""} picked ${choice}`,
       },
@@ -56,9 +66,9 @@ function acceptedLines(turn: Turn, index: number, age: number): Candidate[] {
         {
           ...line,
           section: "earlier",
-          source: "User:",
+          source: sourceOf(turn, false),
           outcome: outcomeOf(turn),
-          weight: weightOf("", age) * 0.5,
+          weight: weightOf("", turn.age) * 0.5,
           text: quoted(turn),
         },
       ]
@@ -94,13 +104,8 @@ function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boo
 const outcomeOf = ({ age, didWork, events }: Turn): string | undefined =>
   age > 0 && didWork ? `→ changed ${changesIn(events) ?? "files"}` : undefined;
 
-function sourceOf({ isAnswered, age }: Turn, isDocument: boolean): string {
-  return `User${isDocument ? ", from a long text" : ""}${isAnswered || age === 0 ? "" : " (cut short)"}:`;
-}
-
-/** "That's it" and "kill this" point at something that only the two of them could see. */
-const pointsAway = (thought: string, { inReplyTo, references = [] }: Request): boolean =>
-  !inReplyTo && references.length === 0 && says("pointing", thought) && !saysAny(["firm", "objection"], thought);
+const sourceOf = (turn: Turn, isDocument: boolean): string =>
+  `User${isDocument ? ", from a long text" : ""}${turn.isAnswered || turn.age === 0 ? "" : ` (${statusOf(turn)})`}:`;
 
 /** The thoughts of a request from number `from` on. */
 function spokenLines(
@@ -116,8 +121,8 @@ function spokenLines(
     .toSpliced(THOUGHTS_READ.first, request.thoughts.length - THOUGHTS_READ.first - THOUGHTS_READ.last)
     .slice(from)
     .filter((thought) => !withdrawn.some((rule) => thought.includes(rule)))
-    .map((thought) => clip(after("filler", thought), THOUGHT_MAX_BYTES))
-    .filter((thought, at) => thought && !(age >= 1 && at + from === 0 && pointsAway(thought, request)));
+    .map((thought) => clip(request.inReplyTo ? thought : after("filler", thought), THOUGHT_MAX_BYTES))
+    .filter(Boolean);
   const isRule = (thought: string): boolean => rules.some((rule) => thought.includes(rule));
   const bytes = byteLength(said.join(""));
   const isDocument = bytes > TYPED_MAX_BYTES;
@@ -184,7 +189,8 @@ export function userLines(turns: Turn[], endsInFailure = false): Candidate[] {
       const isSpent = age >= SPENT_AGE && !turn.didWork && !request.thoughts.some(setsBound);
       const worthOf = ({ order }: Candidate): number => (order === 0 ? reach : 1) * (isSpent ? SPENT_WORTH : 1);
       lines.push(...spoken.map((line) => ({ ...line, weight: line.weight * worthOf(line) })));
-    } else if (!goals.has(turn)) lines.push(...acceptedLines(turn, index, age));
+    } else if (!goals.has(turn))
+      lines.push(...acceptedLines(turn, index, turns.slice(index + 1, index + 1 + REPLIES_REFERRED_TO)));
   }
   return lines;
 }

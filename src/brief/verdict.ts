@@ -5,15 +5,19 @@ import { CAUSE, FAILED_TEST, TALLY, TROUBLE } from "../events/output-lines.ts";
 import type { Evidence } from "./exit-code.ts";
 
 const DETAIL_MAX_BYTES = 200;
-const FAILED_TALLY = /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL/;
+const FAILED_TALLY =
+  /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL|Some tests failed/;
 const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
 
 /** How go, and the tools that run scripts, end a run that failed. */
 const GAVE_UP =
-  /^FAIL$|\bERROR task failed|^npm (?:ERR!|error) |^ELIFECYCLE |^g?make(?:\[\d+\])?: \*\*\* |^error(?::| Command) .*(?:exit(?:ed with)? code [1-9]|test failed)/;
+  /^FAIL$|\bERROR task failed|^npm (?:ERR!|error) |^ELIFECYCLE |^g?make(?:\[\d+\])?: \*\*\* |^error(?::| Command) .*(?:exit(?:ed with)? code [1-9]|test failed|could not compile)/;
 
 /** Stamped with a time or a process id: something that the program under test logged. */
 const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;
+
+/** Its name may speak of errors. */
+const PASSED_TEST = /^(?:ok \d+ |[✓✔] |\(pass\) |--- PASS: )/;
 
 const GO_LOG = /^\w+\.go:\d+: /;
 
@@ -28,6 +32,7 @@ export interface Verdict {
 /** Runners that count each package or binary by itself. */
 function countOf(tallies: string[], isTail = false): string {
   const packages = tallies.filter((line) => /^ok\s/.test(line)).length;
+  if (packages > 0 && tallies.every((line) => line.endsWith("[no tests to run]"))) return "compiled, but ran no tests";
   // The excerpt of a long listing has only its end.
   if (packages > 1)
     return `${packages}${isTail || packages >= 10 || tallies.join("").length > 700 ? "+" : ""} packages ok`;
@@ -46,7 +51,7 @@ export function errorLineOf(lines: string[]): string | undefined {
   );
   const after = lines.slice(mark + 1);
   const prose = (after.some((line) => CAUSE.test(line) && !FAILED_TEST.test(line)) ? after : lines).filter(
-    (line) => !FAILED_TEST.test(line) && !TALLY.test(line),
+    (line) => !FAILED_TEST.test(line) && !TALLY.test(line) && !PASSED_TEST.test(line),
   );
   // The two sides must be of one comparison: "Expected length" goes with "Received length".
   const sides = prose.map((line) => /^(?:(expected|left)|received|actual|got|right)( \w+)?:/i.exec(line));

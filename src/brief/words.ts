@@ -103,9 +103,15 @@ export const CUES = {
   }),
   /** A prompt that turns down what the agent has just said or done. */
   objection: opening({
-    en: "no(?=[,.!]|$)|nope|wait|stop|actually|scrap|start over|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
-    ja: "いや|いいえ|違|ちが|待って|やっぱり",
-    zh: "不[，,。]|别|別|不用|不对|不對|不是|不要|等等|还是|還是",
+    en: "(?:(?:hm+|oh|ah|ugh|um+|sorry)[,.]? )?no(?=[,.!]|$)|nope|wait|hold on|stop|actually|scrap|start over|don't|that's (?:not|wrong)|(?:.{0,80} )?(?:revert(?:ed)?|undo|undid)|never ?mind",
+    ja: "いや|いいえ|違|ちが|[待ま]って|やっぱり",
+    zh: "不[，,。]|别|別|不用|不对|不對|不是|不要|那?不行|等[等下]|还是|還是",
+  }),
+  /** Opens the answer to a question, whatever else follows. */
+  verdict: opening({
+    en: "no(?=[,.!]|$)|nope|nah|dunno|not (?:yet|now|sure)|sure|neither|both",
+    ja: "いいえ|いや|うん",
+    zh: "不用|不要|不行|可以",
   }),
   /** A question that asks for work. */
   request: anywhere({
@@ -138,7 +144,7 @@ export const CUES = {
   }),
   /** Foretells how something will turn out. */
   guess: anywhere({
-    en: "^if (?:it|this|that)|if any|likely|probably|should (?:now|fix|make|work|resolve)",
+    en: "^if (?:it|this|that)|if any|likely|probably|i (?:bet|suspect)|my guess|should (?:now|fix|make|work|resolve|solve|settle|stop|help)",
     ja: "はずです|かもしれません",
     zh: "应该就|應該就|应该可以|應該可以",
   }),
@@ -180,7 +186,7 @@ export const CUES = {
   }),
   /** Speaks of choices by their letters, or lays them out. */
   options: anywhere({
-    en: "options?(?=:| [a-d1-4]\\b)|(?:alternatives?|pros|cons)(?=:)|recommend(?:ation)?(?=:? [a-d](?:[,.]|$))",
+    en: "options?(?=:| [a-d1-4]\\b)|(?:alternatives?|pros|cons)(?=:)|(?:recommend(?:ation)?|go with)(?=:? [a-d1-4](?:[,.]|$))",
     ja: "選択肢|案[A-D]|[A-D]案",
     zh: "方案 ?[A-D]|替代候[选選]",
   }),
@@ -192,9 +198,15 @@ export const CUES = {
   }),
   /** Work that is still to do. */
   open: anywhere({
-    en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|^pending|to-?do|next steps?|^next|^then|follow-?up|deferred|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
+    en: "still (?:\\w+ )?(?:needs?|ha(?:s|ve) to|to|missing|open|fail\\w*)|not yet|yet to|ha(?:ve|s)n't|remain(?:s|ing)|left to do|^pending(?=:|$)|to-?do|next steps?|^next|^then|follow-?up|deferred|optional(?=[,.]|$| and| but)|not blocking|out of scope|later|for now|outstanding|you(?:'ll| will| may)? (?:need|want) to|once you|did(?:n't| not) (?:run|touch|change|push|commit|add|update)",
     ja: "まだ|未(?:対応|実装|完了|確認|解決)|残り|残って|次[はにの]|あとで|後で|今後|必要があり",
     zh: "还没|還沒|尚未|还需|還需|还要|還要|剩下|下一步|待办|待辦|之后再|之後再|后续|後續",
+  }),
+  /** Opens a sentence or a heading that is about nothing but what is left to do. */
+  toDo: opening({
+    en: "(?:(?:suggested|possible|recommended|still|what's|what is|what) )?(?:next|remain(?:s|ing)|left|to-?dos?|to do|open|pending|outstanding|follow-?ups?|not (?:yet )?done)(?= ?[:,]|$| (?:steps?|work|tasks?|items?|issues?|questions?|up|is|to do)\\b)|the next step",
+    ja: "次(?:は|に|の)|残り|残タスク|残作業|今後|未(?:対応|実装|完了)",
+    zh: "下一步|接下来|接下來|待办|待辦|剩下|剩余|剩餘|还需|還需|后续|後續",
   }),
   /** The very next piece of work, which whatever was done next has overtaken. */
   upNext: anywhere({ en: "next", ja: "次[はにの]", zh: "下一步|接下来|接下來" }),
@@ -215,10 +227,11 @@ export const CUES = {
     ja: "コミット(?:完了|しました|済|する)|プッシュ|ワーキングツリー",
     zh: "已提交|已推送|未提交",
   }),
+  /** One that any later change or commit makes false. */
   treeClaim: anywhere({
-    en: "(?:work(?:ing)? ?tree|working directory) (?:is|was) (?:now |still )?(?:clean|dirty)|nothing to commit",
-    ja: "ワーキングツリー",
-    zh: "工作[区區].{0,4}(?:干净|乾淨)",
+    en: "uncommitted|not (?:yet )?committed|(?:work(?:ing)? ?tree|working directory) (?:is|was) (?:now |still )?(?:clean|dirty)|nothing to commit",
+    ja: "ワーキングツリー|未コミット",
+    zh: "未提交|工作[区區].{0,4}(?:干净|乾淨)",
   }),
   /** Leans on the sentence before it. */
   anaphor: opening({
@@ -232,11 +245,11 @@ export const CUES = {
     ja: "[こそ]の(?:問題|エラー|件|方法)",
     zh: "[这這那][个個](?:问题|問題|错误|錯誤|方法)",
   }),
-  /** Opens a prompt by pointing at something on the screen. */
-  pointing: opening({
-    en: "(?:\\S+ )?(?:th(?:is|at)(?:'s| is| was| seems| looks| did| would| works| worked)|(?:do|apply|kill|drop|remove|delete|undo|revert|fix|use|try) th(?:is|at)(?=[,.!?]|$| one| too| then))",
-    ja: "[こそ]れ[はをでが]",
-    zh: "(?:就是|把)?[这這那](?:个|個|样|樣)?(?:是|就|不|删|刪)",
+  /** Points at what was just said or shown. */
+  pointing: anywhere({
+    en: "^(?:\\S+ )?th(?:is|at)(?:'s| is| was| seems| looks| did| would| works| worked)|(?:be|do|apply|kill|drop|remove|delete|undo|revert|fix|use|try|like) th(?:is|at)(?=[,.!?]|$| one| too| then| again)",
+    ja: "^[こそ]れ[はをでが]",
+    zh: "^(?:就是|把)?[这這那](?:个|個|样|樣)?(?:是|就|不|删|刪)",
   }),
   /** Takes back some of the sentence before it. */
   qualification: opening({
@@ -296,7 +309,7 @@ export const CUES = {
   }),
   /** Ties a statement to the moment, the thing at hand, or a doubt. */
   fleeting: anywhere({
-    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
+    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anything|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
     ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
     zh: "这次|這次|再说|再說|吧[。！]?$|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
   }),

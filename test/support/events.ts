@@ -1,4 +1,5 @@
 // Sessions written as events, for tests of the brief that need no process.
+import { expect } from "bun:test";
 import { outlineOf } from "../../src/brief/outline.ts";
 import { render } from "../../src/brief/render.ts";
 import type { Event } from "../../src/events/event.ts";
@@ -26,6 +27,13 @@ const recorded = (events: Event[]) =>
 export function briefOf(events: Event[], maxBytes = 8000) {
   const { lines, statements } = outlineOf(recorded(events));
   return render({ headline: "handoff", lines, statements, notes: [] }, maxBytes);
+}
+
+/** At every budget, `shown` is never there without `context`. And there is a budget at which it is. */
+export function expectTogether(events: Event[], shown: string, context: string) {
+  const briefs = Array.from({ length: 150 }, (_, step) => briefOf(events, 600 + step * 10));
+  expect(briefs.some((brief) => brief.includes(shown))).toBe(true);
+  expect(briefs.filter((brief) => brief.includes(shown) && !brief.includes(context))).toEqual([]);
 }
 
 /** The text under one heading of a brief. */

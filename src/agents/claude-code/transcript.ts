@@ -55,8 +55,11 @@ function readAssistant(row: Fields, reading: Reading): Entry[] {
     if (block.type === "tool_use")
       reading.calls.set(text(block.id), { name: text(block.name), input: fields(block.input) });
   }
-  if (!said) return [];
-  return entriesOf([{ kind: "reply", text: said, interim: message.stop_reason === "tool_use" || undefined }]);
+  // Versions that record why a message stopped leave that out only on rows that more of the message follows.
+  const { memo } = reading.header;
+  if (message.stop_reason === "tool_use" || message.stop_reason === "end_turn") memo.recordsStops = 1;
+  const goesOn = message.stop_reason === "tool_use" || (message.stop_reason === null && Boolean(memo.recordsStops));
+  return said ? entriesOf([{ kind: "reply", text: said, interim: goesOn || undefined }]) : [];
 }
 
 function readRow(row: Fields, reading: Reading): Entry[] {
