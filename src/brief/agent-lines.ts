@@ -3,6 +3,7 @@ import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { textOf } from "../events/event-text.ts";
 import { type Candidate, ESSENTIAL, groupAt, type Section } from "./line.ts";
+import { inSameList, numbered } from "./lists.ts";
 import {
   type Place,
   placeEarlierReply,
@@ -16,7 +17,7 @@ import {
 import { isReversed, isUndone } from "./reversal.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
-import { inSameList, isProposal, numbered, type Statement, statementsOf } from "./statements.ts";
+import { isProposal, type Statement, statementsOf } from "./statements.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { givesReason, isSetback, says, saysOnly } from "./words.ts";

@@ -4,7 +4,7 @@ import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
-import { changesByShell } from "./checks.ts";
+import { changesByShell } from "./effects.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
 import { changedFiles, commits } from "./turns.ts";
 

@@ -1,4 +1,5 @@
 import type { Recorded } from "../events/event.ts";
+import { aftermathLines } from "./aftermath.ts";
 import { agentLines } from "./agent-lines.ts";
 import { commitLines } from "./commit-lines.ts";
 import { withContext } from "./context.ts";
@@ -8,7 +9,7 @@ import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import { hindsightOn } from "./hindsight.ts";
 import type { Line } from "./line.ts";
 import { rank } from "./rank.ts";
-import { aftermathLines, checkLines, commandLines, futileLines, hookLines } from "./run-lines.ts";
+import { checkLines, commandLines, futileLines, hookLines } from "./run-lines.ts";
 import { runsOf } from "./runs.ts";
 import { setAside } from "./set-aside.ts";
 import { todoLines } from "./todos.ts";

@@ -1,8 +1,9 @@
 // What one prompt asks for, read in the light of the reply before it.
 import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { labelPicked, optionPicked, type Reference, referencesIn } from "./choices.ts";
+import { withoutEmphasis } from "./markdown.ts";
 import { endsInQuestion, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
-import { type Statement, withoutEmphasis } from "./statements.ts";
+import type { Statement } from "./statements.ts";
 import { readPrompt } from "./typed.ts";
 import { hasNoWords, says, saysOnly, without } from "./words.ts";
 

@@ -1,11 +1,9 @@
 // What a brief says about commands. All of it comes from the record, and none from anybody's words.
-import { basename } from "node:path/posix";
 import { clip, oneLine } from "../events/clip.ts";
-import { isWork, type Recorded } from "../events/event.ts";
-import { plural } from "../events/wording.ts";
+import type { Recorded } from "../events/event.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
-import { changesAfter, compiles, culpritOf, describeRun, isPending, type Run } from "./runs.ts";
-import { changedFiles, commits, type Turn } from "./turns.ts";
+import { changesAfter, compiles, culpritOf, describeRun, type Run } from "./runs.ts";
+import { commits, type Turn } from "./turns.ts";
 import { errorLineOf, isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
 
@@ -13,7 +11,6 @@ const CHECKS_SHOWN = 6;
 const CHECKS_ESSENTIAL = 4;
 const LAST_COMMANDS_SHOWN = 2;
 const FUTILE_COMMANDS_SHOWN = 3;
-const LAST_FILES_SHOWN = 4;
 const PRINTED_MAX_BYTES = 120;
 /** Keeps these lines after the git state and the files. */
 const FIRST_ORDER = 1000;
@@ -127,27 +124,4 @@ export function futileLines(failures: Run[], allRuns: Run[], last: Turn | undefi
   const commands = [...new Set(tried.map(({ shown }) => `\`${shown}\``))].slice(-FUTILE_COMMANDS_SHOWN);
   const text = `Running ${commands.join(", ")} did not help: \`${failure.shown}\` still failed the same way.`;
   return commands.length > 0 ? [{ section: "failed", order: FIRST_ORDER + failure.index + 0.5, weight: 8, text }] : [];
-}
-
-/** An edit that failed, was refused or has not returned is recorded as a plain tool call. */
-const triesEdit = (event: Recorded | undefined): boolean =>
-  event?.kind === "tool" && /edit|patch|replace|^(?:fs_?)?write/i.test(event.name) && !/stdin|todo/i.test(event.name);
-
-/** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
-export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[] {
-  const spoke = last?.events.findLastIndex(({ kind }) => kind === "reply") ?? -1;
-  if (!last || last.ending === "done" || spoke < 0) return [];
-  const later = last.events.slice(spoke + 1);
-  const files = changedFiles(later).map((path) => basename(path));
-  const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
-  const ran = runs.filter(({ event }) => later.includes(event));
-  const pending = ran.filter(isPending).length;
-  const did = [
-    files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
-    ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
-    pending > 0 && `began ${plural(pending, "command")} with no result on record`,
-    triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",
-  ].filter(Boolean);
-  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(No change is on record after that.)";
-  return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];
 }

@@ -1,11 +1,11 @@
 // Cuts an agent's Markdown into statements that can each be quoted alone.
 import { byteLength } from "../events/clip.ts";
+import { withShortListsWhole } from "./lists.ts";
+import { cellsOf, HEADING, ITEM, plain, proseLines, RULE } from "./markdown.ts";
 import { endsInQuestion, introduces, joinSentences, thoughtsOf } from "./sentences.ts";
 import { after, hasNoWords, says, saysAny } from "./words.ts";
 
-const INLINE_CODE_MAX_BYTES = 140;
 const ITEM_MAX_BYTES = 300;
-const WHOLE_LIST_MAX_BYTES = 480;
 const FRAGMENT_MAX_BYTES = 36;
 const LEAD_MAX_BYTES = 220;
 
@@ -27,96 +27,7 @@ export interface Statement {
   depth: number;
 }
 
-const HEADING = /^(?:#{1,6} +(.+)|\*\*([^*]{1,80})\*\*[:：]?$)/;
-const ITEM = /^(\s*)(?:[-*+•]|(\d{1,2}|[A-Za-z])[.)]) +(.*)/;
 const LABEL = /^(?:[A-Z][a-z]+ #?|方案 ?|案)?([A-Z1-9])(?:[:：)）](?!\d)|\.(?= \S)| [—–(-]|(?<=案 ?.)[ （])/;
-const RULE = /^[\s|:=*_─-]*$/;
-
-/** Code is left as it is, and so is a glob. */
-export const withoutEmphasis = (text: string): string =>
-  text.replace(/(`[^`]*`|\*\*\/|\/\*\*)|\*\*((?:`[^`]{0,300}`|[^*`]){1,300})\*\*/g, "$1$2");
-
-/** Emphasis and link targets cost bytes and say nothing. */
-const plain = (text: string): string =>
-  withoutEmphasis(text)
-    .replace(/\[([^\]\n]{1,200})\]\( ?([^)\s]{1,400}) ?\)/g, (_, label: string, target: string) =>
-      target.startsWith("http") && target !== label ? `${label} (${target})` : label,
-    )
-    .replace(/^> ?/, "")
-    .trim();
-
-/** Each line of prose, with a short code block joined to the line that introduces it, and a long one left out. */
-function proseLines(markdown: string): string[] {
-  const lines: string[] = [];
-  let code: string[] | undefined;
-  for (const line of markdown.split("\n")) {
-    if (!/^\s*(?:```|~~~)/.test(line)) {
-      const last = lines.at(-1) ?? "";
-      // "Committed as:" and the short line after it are one statement.
-      const completes =
-        !code &&
-        introduces(last) &&
-        !ITEM.test(line) &&
-        !/^\s*(?:$|[|#]|\*\*)/.test(line) &&
-        byteLength(line) <= INLINE_CODE_MAX_BYTES;
-      if (completes) lines[lines.length - 1] = `${last} ${plain(line)}`;
-      else if (line.trim()) (code ?? lines).push(code ? line.trim() : line.trimEnd());
-      continue;
-    }
-    if (code) {
-      const inline = code.length <= 2 ? code.map((part) => `\`${part}\``).join(", ") : "";
-      const last = lines.at(-1) ?? "";
-      const isIntroduced = introduces(plain(last)) || HEADING.test(last);
-      // Code that nothing introduces could be anything: what was run, or what to run.
-      if (inline && byteLength(inline) <= INLINE_CODE_MAX_BYTES && (isIntroduced || lines.length === 0)) {
-        lines.push(`${plain(lines.pop() ?? "").replace(/^#+ /, "")} ${inline}`.trim());
-      } else lines.push("---");
-    }
-    code = code ? undefined : [];
-  }
-  return lines;
-}
-
-const cellsOf = (row: string): string =>
-  row
-    .split(/(?<!\\)\|/)
-    .map(plain)
-    .filter(Boolean)
-    .join(" — ");
-
-const listOf = ({ isItem, under }: Statement): string | undefined => isItem && under.join();
-
-export const numbered = ({ marker, text }: Statement): string => (marker ? `${marker}) ${text}` : text);
-
-export const inSameList = (one: Statement, other: Statement | undefined): boolean =>
-  other !== undefined && listOf(one) !== undefined && listOf(one) === listOf(other);
-
-/** Part of a short list would read as all of it. */
-function withShortListsWhole(statements: Statement[]): Statement[] {
-  const asks = statements.some(({ text }) => endsInQuestion(text));
-  const lists: Statement[][] = [];
-  for (const statement of statements) {
-    const list = lists.at(-1);
-    if (list && inSameList(statement, list[0])) list.push(statement);
-    else lists.push([statement]);
-  }
-  return lists.flatMap((list) => {
-    const [first] = list;
-    const text = list
-      .map((item, at) => (at > 0 ? numbered(item) : item.text))
-      .map((item, at) => (at < list.length - 1 ? item.replace(/[.;。]$/, "") : item))
-      .join("; ");
-    // Options are told apart, so that the user's pick can be kept and the rest dropped.
-    const isWhole =
-      first &&
-      list.length > 1 &&
-      byteLength(text) <= WHOLE_LIST_MAX_BYTES &&
-      !(list.some(({ label }) => label !== first.label) && asks);
-    return isWhole
-      ? [{ ...first, label: first.title && first.label, text, items: list }]
-      : list.map((item, at) => ({ ...item, depth: item.depth || at }));
-  });
-}
 
 function withoutFiller(thought: string): string {
   const rest = after("filler", thought);

@@ -2,8 +2,8 @@
 import { byteLength } from "../events/clip.ts";
 import { isWork, ofKind, type Recorded, type StopReason } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
-import { changesByShell, isLook } from "./checks.ts";
 import { withoutOptions } from "./choices.ts";
+import { changesByShell, isLook } from "./effects.ts";
 import { onlyContinues, type Request, requestOf } from "./request.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";

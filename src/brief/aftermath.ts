@@ -1,0 +1,31 @@
+import { basename } from "node:path/posix";
+import { isWork, type Recorded } from "../events/event.ts";
+import { plural } from "../events/wording.ts";
+import { type Candidate, ESSENTIAL } from "./line.ts";
+import { isPending, type Run } from "./runs.ts";
+import { changedFiles, type Turn } from "./turns.ts";
+
+const LAST_FILES_SHOWN = 4;
+
+/** An edit that failed, was refused or has not returned is recorded as a plain tool call. */
+const triesEdit = (event: Recorded | undefined): boolean =>
+  event?.kind === "tool" && /edit|patch|replace|^(?:fs_?)?write/i.test(event.name) && !/stdin|todo/i.test(event.name);
+
+/** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
+export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[] {
+  const spoke = last?.events.findLastIndex(({ kind }) => kind === "reply") ?? -1;
+  if (!last || last.ending === "done" || spoke < 0) return [];
+  const later = last.events.slice(spoke + 1);
+  const files = changedFiles(later).map((path) => basename(path));
+  const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
+  const ran = runs.filter(({ event }) => later.includes(event));
+  const pending = ran.filter(isPending).length;
+  const did = [
+    files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
+    ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
+    pending > 0 && `began ${plural(pending, "command")} with no result on record`,
+    triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",
+  ].filter(Boolean);
+  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(No change is on record after that.)";
+  return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];
+}
