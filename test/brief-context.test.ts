@@ -102,7 +102,7 @@ test("what is left of a report says when some of its work was undone", () => {
     edit("README.md"),
     agent("Documented."),
   ]);
-  expect(brief).toMatch(/later undone, at least in part: The schema/);
+  expect(brief).toMatch(/revert that names `CacheSizeMB`: The schema/);
 });
 
 test("a diagnosis that the agent went on from is left out, even with no run on record", () => {
@@ -220,4 +220,24 @@ test("a request that was answered with a plan alone was answered, and one that w
   const goalOf = (...events) => section(briefOf([user("Add it."), ...events, ...unrelated(2)]), "Goal");
   expect(goalOf({ kind: "plan", text: "# Add a panel" })).toContain("First request (answered)");
   expect(goalOf(edit("a.ts"), { kind: "stop", reason: "interrupted" })).toContain("First request (interrupted)");
+});
+
+test("the lines under an item stay with it", () => {
+  const reply = "Changes:\n\n- lint/gomod\n  Uses a temporary cache.\n- syncer.go\n  Adjusted the warning.";
+  expect(briefOf([user("Fix lint."), edit("a"), agent(reply)])).toContain("syncer.go — Adjusted the warning");
+});
+
+test("what cannot be done has not been tried", () => {
+  const said = agent("We can't correct the saved dates, because the zone was not stored.");
+  const failedIn = (...events) =>
+    section(briefOf([user("And old rows?"), ...events, user("Why?")]), "Tried and failed");
+  expect(failedIn(said)).toBe("");
+  expect(failedIn(ran("./fix-dates", 1), said)).toContain("can't correct");
+});
+
+test("words that were taken for narration close a turn that ends on them", () => {
+  const said = [user("Open a PR."), ran("gh pr create", 0), remark("The pull request is open as number 69.")];
+  expect(briefOf(said)).toContain("NOT finished");
+  expect(briefOf([...said, { kind: "stop", reason: "done" }])).toContain("last words\n- The pull request");
+  expect(briefOf([...said, user("Now tag it.")])).toContain("Agent: The pull request");
 });

@@ -37,7 +37,9 @@ describe("git", () => {
   test.each(["git merge origin/main", "git commit -qm more", "git cherry-pick 3333333"])(
     "the last commit that was named is not the tip after %s",
     (command) => {
-      expect(told(committed("1111111", "Add"), pushed, ran(command, 0))).toMatch(/then ran `git [\w-]+`; has no push/);
+      expect(told(committed("1111111", "Add"), pushed, ran(command, 0))).toMatch(
+        /then ran `git [\w-]+`; did not itself push/,
+      );
     },
   );
 
@@ -111,6 +113,16 @@ describe("results", () => {
     const deleted = ran("git commit -am Tidy", 0, "[main 1111111] Tidy\ndelete mode 100644 docs/plan.md");
     expect(state(edit("a.go", "docs/plan.md"), deleted)).not.toContain("plan.md");
     expect(state(edit("a.go"), edit("b.go"), ran("git checkout b.go", 0))).not.toMatch(/Changed.*b\.go/);
+  });
+
+  test("a failed format check says when the formatter has run since", () => {
+    const failed = ran("./gradlew spotlessCheck", 1, "FAILURE: Build failed with an exception.");
+    expect(state(failed, ran("./gradlew spotlessApply -q", 0))).toContain("a formatter or fixer ran");
+    expect(state(failed, ran("./gradlew test", 0))).not.toContain("formatter");
+  });
+
+  test("an error is quoted with its message", () => {
+    expect(state(ran("cross test", 1, "Error:\nno container engine found"))).toContain("no container engine");
   });
 
   test("a scratch program is no test suite", () => {

@@ -142,9 +142,16 @@ test("Claude Code's text with no stop reason is narration, where its other rows 
   const format = await AGENTS.find(({ id }) => id === "claude-code")?.transcripts?.();
   const interimIn = (...reasons: (string | null)[]) => {
     const reading = { header: { memo: {} }, calls: new Map() };
-    const rows = reasons.map((stop_reason) => ({ type: "assistant", message: { content: "Words.", stop_reason } }));
-    return rows.flatMap((row) => format?.read(row, reading) ?? []).map(({ event }) => Boolean(event.interim));
+    const rows = reasons.map((stop_reason) =>
+      stop_reason === "over"
+        ? { type: "system", subtype: "turn_duration" }
+        : { type: "assistant", message: { content: "Words.", stop_reason } },
+    );
+    return rows
+      .flatMap((row) => format?.read(row, reading) ?? [])
+      .map(({ event }) => event.reason ?? Boolean(event.interim));
   };
   expect(interimIn("tool_use", null, "end_turn")).toEqual([true, true, false]);
+  expect(interimIn("end_turn", "over", null, "over")).toEqual([false, true, "done"]);
   expect(interimIn(null, null)).toEqual([false, false]);
 });

@@ -14,7 +14,7 @@ import {
   placeReport,
   placeSummary,
 } from "./placement.ts";
-import { isReversed, isUndone } from "./reversal.ts";
+import { isReversed, undoneIn } from "./reversal.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
 import { isProposal, type Statement, statementsOf } from "./statements.ts";
@@ -25,6 +25,8 @@ import { givesReason, isSetback, says, saysOnly } from "./words.ts";
 const STATEMENT_MAX_BYTES = 500;
 /** For scripts without spaces, where a few words already give many terms. */
 const FRAGMENT_CHARS = 15;
+/** A longer reply holds more than its guess. */
+const GUESS_MAX_STATEMENTS = 10;
 const TURNS_READ = 60;
 
 const SOURCES: Partial<Record<Recorded["kind"], string>> = {
@@ -37,11 +39,12 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
   if (section === "plan") return didWork || isOvertaken ? "As written before the work in State:" : "Not started:";
   if (event.kind === "report") return setting.precedesEdit ? "A subagent, before later changes:" : "A subagent:";
   if (section === "last") return undefined;
-  if (didWork && section !== "failed" && isUndone(event.text, setting.laterDoubts))
-    return "Agent, of work that was later undone, at least in part:";
+  const undone = didWork && section !== "failed" && undoneIn(event.text, setting.laterDoubts);
+  if (undone) return `Agent, before word of a revert that names ${undone}:`;
   if (event === turn.closing) {
     if (didWork) return turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
-    if (says("guess", event.text) && says("cause", event.text)) return "Agent, on what it suspected then:";
+    if (turn.statements.length <= GUESS_MAX_STATEMENTS && says("guess", event.text) && says("cause", event.text))
+      return "Agent, on what it suspected then:";
     return setting.precedesChange ? "Agent, before later changes:" : "Agent:";
   }
   if (failure?.wasNoCure && section === "failed") return "Agent, before a change that did not end the failure:";

@@ -51,6 +51,8 @@ export interface Reference {
   meaning: string;
   /** It picks one option, and so turns down the others. */
   picks: boolean;
+  /** How many replies have come since the one that it is from. */
+  distance: number;
 }
 
 function meaningOf(name: string, reply: Statement[]): string | undefined {
@@ -71,7 +73,9 @@ export function referencesIn(words: string, [reply = [], ...earlier]: Statement[
   return [...names].slice(0, REFERENCES_READ).flatMap((name) => {
     const isLetter = !/\d/.test(name);
     // Numbers are used afresh in every reply, but a letter keeps its meaning.
-    const meaning = [reply, ...(isLetter ? earlier : [])].map((said) => meaningOf(name, said)).find(Boolean);
-    return meaning ? { name, meaning, picks: isLetter || name === opening } : [];
+    const meanings = [reply, ...(isLetter ? earlier : [])].map((said) => meaningOf(name, said));
+    const distance = meanings.findIndex(Boolean);
+    const meaning = meanings[distance];
+    return meaning ? { name, meaning, picks: isLetter || name === opening, distance } : [];
   });
 }

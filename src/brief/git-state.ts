@@ -126,7 +126,7 @@ export function gitLines(record: GitRecord, tree: WorkingTree | undefined, worke
       `committed${commits.length > 1 ? ", latest first," : ""} ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
     movedBy && `${commits.length > 0 ? "then " : ""}ran \`${movedBy}\``,
     isRebased && "rebased, so some hashes may have changed",
-    isPushed ? `pushed ${pushed ?? ""}`.trim() : commits.length > 0 && "has no push on record since",
+    isPushed ? `pushed ${pushed ?? ""}`.trim() : commits.length > 0 && "did not itself push the latest commit",
     pullRequest ? `opened ${pullRequest}` : discussed && `dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [

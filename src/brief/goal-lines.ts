@@ -136,7 +136,10 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
     if (!turn || lines.has(turn)) continue;
     const index = turns.indexOf(turn);
     // A reply that only asked a question has not dealt with the request.
-    const goesOn = latest?.ending !== "done" && turns[index + 1] === latest && !(turn.didWork && turn.isAnswered);
+    const goesOn =
+      latest?.ending !== "done" &&
+      turns[index + 1] === latest &&
+      (turn.ending === "open" || (turn.ending === "done" && !turn.didWork));
     const text = `${label}${turn === latest || goesOn ? "" : ` (${statusOf(turn)})`}: ${quoted(turn)}`;
     lines.set(turn, { section: "goal", byUser: true, order: index, turn: index, weight: ESSENTIAL, text });
   }

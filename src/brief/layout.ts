@@ -33,7 +33,7 @@ const standTogether = (line: Line, before: Line): boolean =>
 function jointOf(text: string, before: Line, line: Line): string {
   const skips = line.order > before.order + 1 && Number(line.group) >= 0;
   const isLong = !line.isItem && byteLength(text.slice(text.lastIndexOf("\n") + 1)) > PARAGRAPH_BYTES;
-  if (isLong || !standTogether(line, before)) return `${skips ? " …" : ""}\n  - `;
+  if (isLong || (skips && !line.isItem) || !standTogether(line, before)) return `${skips ? " …" : ""}\n  - `;
   if (skips) return " … ";
   if (/[.!?:;。！？：]["')）」]?$/.test(text)) return gapAfter(text);
   return line.isItem ? "; " : " / ";

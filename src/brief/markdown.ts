@@ -35,7 +35,10 @@ export function proseLines(markdown: string): string[] {
         !ITEM.test(line) &&
         !/^\s*(?:$|[|#]|\*\*)/.test(line) &&
         byteLength(line) <= INLINE_CODE_MAX_BYTES;
+      const continuesItem = !code && ITEM.test(last) && !ITEM.test(line) && /^\s+[^\s|]/.test(line);
       if (completes) lines[lines.length - 1] = `${last} ${plain(line)}`;
+      else if (continuesItem)
+        lines[lines.length - 1] = `${last}${/[.,:;!?。：]$/.test(last) ? "" : " —"} ${line.trim()}`;
       else if (line.trim()) (code ?? lines).push(code ? line.trim() : line.trimEnd());
       continue;
     }

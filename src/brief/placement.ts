@@ -42,7 +42,7 @@ function isSettled(text: string, setting: Setting): boolean {
 function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decided" | undefined {
   if (isProposal(text) || says("hypothetical", text)) return undefined;
   // What could not be done then may have been done since.
-  if (says("unable", text)) return setting.isOvertaken ? undefined : "failed";
+  if (says("unable", text)) return setting.isOvertaken || !setting.hadFailure ? undefined : "failed";
   // Changes may be taken back, or lost, with nothing wrong with them.
   if (says("inVain", text) || (says("undone", text) && givesReason(text))) return "failed";
   const isIntent = says("intent", text);
@@ -118,8 +118,9 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   if (at === 0 && says("refutation", text)) return ["earlier", 3 + weight];
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
+  // One open point does not make a whole list of them.
   if (
-    isOpen(statement) &&
+    isOpen(statement.items?.[0] ?? statement) &&
     ((statement.isItem && setting.isRelisted) || (isOvertaken && wasTakenUp(statement, setting)))
   )
     return undefined;

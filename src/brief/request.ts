@@ -46,7 +46,10 @@ function proposalOf(statements: Statement[]): string | undefined {
   if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
   const before = statements[index - 1];
   const leans = byteLength(asked.text) < 40 || says("anaphor", asked.text);
-  const both = before && !before.isItem && leans ? joinSentences([before.text, asked.text]) : asked.text;
+  const both =
+    before && !before.isItem && leans && !says("passClaim", before.text)
+      ? joinSentences([before.text, asked.text])
+      : asked.text;
   return byteLength(both) <= CONTEXT_MAX_BYTES ? both : asked.text;
 }
 

@@ -16,6 +16,7 @@ const PRINTED_MAX_BYTES = 120;
 const FIRST_ORDER = 1000;
 /** A slip in an earlier turn was got round some other way. A package or a release that failed is still worth knowing. */
 const FAILS_LASTINGLY = /\b(?:install|add|get|upgrade|publish|deploy|push|migrate)\b/;
+const FIXES = /\b(?:fmt|format|gofmt -w|\w+Apply)(?![\w:-])|--(?:fix|write|autocorrect)\b|:fix\b/;
 /** A line that opens with a bracket is git's own, and quotes the commit's subject. */
 const HOOK_PASSED = /^(?!\[).*\bchecks passed\b/i;
 
@@ -32,12 +33,14 @@ const isUndoneAfter = ({ index }: Run, events: readonly Recorded[]): boolean =>
     .slice(index + 1)
     .some((event) => (event.kind === "reply" || event.kind === "prompt") && says("undone", event.text));
 
-/** What has passed since a failure, without covering all that it ran. */
+/** What has run since a failure and bears on it, without covering all that it ran. */
 function partialPass(failure: Run, later: Run[]): string | undefined {
   const passes = later.filter(({ result, checks }) => result === "passed" && checks.length > 0);
   const culprit = culpritOf(failure);
   if (culprit && passes.some(({ shown }) => shown.includes(culprit))) return `${culprit} passed alone`;
   if (isCompileError(failure) && passes.some(compiles)) return "the code compiled";
+  const wasFixed = later.some(({ result, event }) => result !== "failed" && FIXES.test(event.command));
+  if (wasFixed && failure.checks.some(({ kind }) => kind === "lint")) return "a formatter or fixer ran";
   const isTest = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "test");
   if (!isTest(failure)) return undefined;
   if (passes.some(isTest)) return "other test runs passed, which may or may not cover it";

@@ -51,7 +51,7 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   const texts = named.map((step) =>
     withSources(step)
       .replace(/ \d?> ?\S+/g, "")
-      .replace(/^env |\b\w+=\/\S+ /g, ""),
+      .replace(/^(?:env|do|then) |\b\w+=\/\S+ /g, ""),
   );
   const shown = clip(oneLine([...(folder ? [`cd ${folder}`] : []), ...texts].join(" && ")), COMMAND_MAX_BYTES);
   const checks = checking.flatMap((step) => checksOf(step, folder));

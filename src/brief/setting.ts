@@ -25,6 +25,8 @@ export interface Setting {
   didWork: boolean;
   isOvertaken: boolean;
   isFailing: boolean;
+  /** Whether any command of this turn failed. */
+  hadFailure: boolean;
   /** Whether the user cut this turn short, or objected soon after it. */
   isDisputed: boolean;
   /** Whether a later reply that followed more work has said what is left to do. */
@@ -96,6 +98,7 @@ export function settingsIn(
       turn,
       age: turn.age,
       isFailing,
+      hadFailure: turn.events.some((event) => event.kind === "command" && event.exit !== 0),
       didWork: worked[index] === true,
       isOvertaken: turn.isOvertaken === true,
       isDisputed: turn.sequel === "correction" || objects.slice(index + 1, index + 3).includes(true),

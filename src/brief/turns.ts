@@ -48,14 +48,22 @@ function announcesWork(reply: string, { events }: Turn, isLast: boolean): boolea
   return isLast && isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? "");
 }
 
-function close(turn: Turn, isLast: boolean): void {
-  const told = turn.events.filter((event) => (isWork(event) && event.kind !== "report") || event.kind === "stop");
+function closingOf(told: Recorded[], turn: Turn, isLast: boolean): Turn["closing"] {
   const final = told.at(-1);
   const isDone = final?.kind === "stop" && final.reason === "done";
   // A command can be logged after the reply that ended its turn.
   const last = isDone ? told.findLast(({ kind }) => kind !== "stop" && kind !== "command") : final;
-  turn.closing =
-    last?.kind === "reply" && !last.interim && (isDone || !announcesWork(last.text, turn, isLast)) ? last : undefined;
+  if (last?.kind !== "reply") return undefined;
+  if (!last.interim) return isDone || !announcesWork(last.text, turn, isLast) ? last : undefined;
+  // What was taken for narration closed its turn after all, if the turn's end or the next prompt came straight after it.
+  const nothingFollowed = isDone ? last === told.at(-2) : !isLast;
+  return nothingFollowed && !announcesWork(last.text, turn, true) ? last : undefined;
+}
+
+function close(turn: Turn, isLast: boolean): void {
+  const told = turn.events.filter((event) => (isWork(event) && event.kind !== "report") || event.kind === "stop");
+  const final = told.at(-1);
+  turn.closing = closingOf(told, turn, isLast);
   turn.ending =
     final?.kind === "stop"
       ? final.reason
@@ -104,8 +112,8 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
       const previous = turns.at(-1);
       replies.unshift(previous?.statements ?? []);
       const request = requestOf(event.text, replies.slice(0, REPLIES_REFERRED_TO));
-      const picks = request.choice || request.references?.some((reference) => reference.picks);
-      if (previous && picks) previous.statements = withoutOptions(previous.statements);
+      const chooses = request.choice || request.references?.some(({ picks, distance }) => picks && distance === 0);
+      if (previous && chooses) previous.statements = withoutOptions(previous.statements);
       turn = { age: 0, promptId: event.id, request, events: [], statements: [], ending: "open" };
     }
   }

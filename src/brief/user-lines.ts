@@ -51,7 +51,9 @@ function acceptedLines(turn: Turn, index: number, later: Turn[]): Candidate[] {
   const { choice, inReplyTo, isIdle } = turn.request ?? {};
   const line = { byUser: true, group: groupAt(index, 0), order: 0 } as const;
   if (choice) {
-    const picksAgain = later.some(({ request }) => request?.references?.some(({ picks }) => picks));
+    const picksAgain = later.some(({ request }, at) =>
+      request?.references?.some(({ picks, distance }) => picks && distance === at + 1),
+    );
     return [
       {
         ...line,

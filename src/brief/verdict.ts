@@ -99,9 +99,11 @@ function failureOf(lines: string[], tallies: string[]): string {
   const error =
     (isBlind ? errorLineOf(lines.filter((line) => /assert|expect/i.test(line))) : errorLineOf(lines)) ??
     (named.length === 0 && !count ? lines.at(-1) : undefined);
+  // A bare "Error:" has its message on the next line.
+  const message = /^\w+:$/.test(error ?? "") ? ` ${lines[lines.indexOf(error ?? "") + 1] ?? ""}` : "";
   const parts = [
     named.slice(0, 3).join(", "),
-    error && !named.some((name) => name.includes(error.replace(/^FAIL\S* +/, ""))) ? error : "",
+    error && !named.some((name) => name.includes(error.replace(/^FAIL\S* +/, ""))) ? error + message : "",
   ];
   const told = parts
     .filter(Boolean)

@@ -109,7 +109,7 @@ export const CUES = {
   }),
   /** Opens the answer to a question, whatever else follows. */
   verdict: opening({
-    en: "no(?=[,.!]|$)|nope|nah|dunno|not (?:yet|now|sure)|sure|neither|both",
+    en: "no|yes|yeah|yep|nope|nah|dunno|not (?:yet|now|sure)|sure|neither|both",
     ja: "いいえ|いや|うん",
     zh: "不用|不要|不行|可以",
   }),

@@ -55,16 +55,22 @@ function readAssistant(row: Fields, reading: Reading): Entry[] {
     if (block.type === "tool_use")
       reading.calls.set(text(block.id), { name: text(block.name), input: fields(block.input) });
   }
-  // Versions that record why a message stopped leave that out only on rows that more of the message follows.
+  // Versions that record why a message stopped leave that out on rows that more of the message follows, and
+  // now and then on its last. Then only the rows that close a turn tell.
   const { memo } = reading.header;
   if (message.stop_reason === "tool_use" || message.stop_reason === "end_turn") memo.recordsStops = 1;
   const goesOn = message.stop_reason === "tool_use" || (message.stop_reason === null && Boolean(memo.recordsStops));
+  memo.mayHaveEnded = Number(goesOn && message.stop_reason === null);
   return said ? entriesOf([{ kind: "reply", text: said, interim: goesOn || undefined }]) : [];
 }
 
 function readRow(row: Fields, reading: Reading): Entry[] {
   if (row.type === "user") return readUser(row, reading);
   if (row.type === "assistant") return readAssistant(row, reading);
+  if (reading.header.memo.mayHaveEnded && (row.subtype === "turn_duration" || row.subtype === "stop_hook_summary")) {
+    reading.header.memo.mayHaveEnded = 0;
+    return entriesOf([{ kind: "stop", reason: "done" }]);
+  }
   // A prompt typed in the middle of a turn is recorded only here.
   const attachment = fields(row.attachment);
   return attachment.type === "queued_command" ? entriesOf(promptEvents(contentText(attachment.prompt))) : [];
