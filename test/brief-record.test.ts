@@ -49,6 +49,12 @@ describe("git", () => {
     );
   });
 
+  test("a push that was refused is over when another goes through", () => {
+    const refused = [user("Ship."), ran("git commit -am Add && git push", 1, "error: failed to push some refs to 'o'")];
+    expect(briefOf(refused)).toContain("FAILED");
+    expect(briefOf([...refused, ran("git pull --rebase && git push", 0)])).not.toContain("FAILED");
+  });
+
   test("an older commit stands under its request", () => {
     const later = ["2222222", "3333333", "4444444"].map((hash) => committed(hash, "Tidy"));
     const events = [user("Go."), committed("1111111", "Replace the polling loop with webhooks"), agent("Done.")];

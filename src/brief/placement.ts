@@ -8,6 +8,7 @@ import { inFull, isOpen, isProposal, type Statement } from "./statements.ts";
 import { overlap, TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { givesReason, isSetback, says, saysAny, without } from "./words.ts";
 
+const CLOSING_STATEMENTS = 3;
 const LAST_REMARKS = 3;
 const REPORT_STATEMENTS_READ = 15;
 const OUTDATED_REPORT_STATEMENTS_READ = 5;
@@ -60,10 +61,11 @@ function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decide
 export const placeLastReply: Place = (statement, at, setting) => {
   const { text, under, depth, isItem } = statement;
   if (isRefuted(text, setting)) return undefined;
-  const closes = at === setting.turn.statements.length - 1 && topicOf(text).size >= TELLING_TERMS_MIN;
-  const standsAlone = isItem ? under.length === 0 : depth === 0 || closes;
-  if (under.some((lead) => says("toDo", lead)) || (standsAlone && (isProposal(text) || says("toDo", text))))
-    return ["next", 6];
+  const fromEnd = setting.turn.statements.length - 1 - at;
+  const closes = fromEnd === 0 && topicOf(text).size >= TELLING_TERMS_MIN;
+  const standsAlone = !says("anaphor", text) && (isItem ? under.length === 0 : depth === 0 || closes);
+  const asks = isProposal(text) && (fromEnd < CLOSING_STATEMENTS || (endsInQuestion(text) && under.length === 0));
+  if (under.some((lead) => says("toDo", lead)) || (standsAlone && (asks || says("toDo", text)))) return ["next", 6];
   if (at === 0) return ["last", ESSENTIAL];
   return ["last", isOpen(statement) || isProposal(text) ? 6 : sectionByCue(statement, setting) ? 4 : 3];
 };

@@ -109,6 +109,11 @@ const concludesMerge = (later: Run, earlier: Run): boolean =>
   earlier.detail.includes("CONFLICT") &&
   /\bgit (?:commit|\w+ --(?:continue|abort))/.test(later.shown);
 
+const pushesAgain = (later: Run, earlier: Run): boolean =>
+  later.result !== "failed" &&
+  /failed to push|rejected/.test(earlier.detail) &&
+  /\bgit push\b/.test(later.event.command);
+
 export function supersedes(later: Run, earlier: Run): boolean {
   // One that was cut short says nothing new.
   if (later.index <= earlier.index || (isCutShort(later) && !isCutShort(earlier))) return false;
@@ -117,7 +122,8 @@ export function supersedes(later: Run, earlier: Run): boolean {
   return (
     later.shown === earlier.shown ||
     (later.result !== "failed" && later.shown.includes(earlier.opening)) ||
-    concludesMerge(later, earlier)
+    concludesMerge(later, earlier) ||
+    pushesAgain(later, earlier)
   );
 }
 

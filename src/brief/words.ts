@@ -120,7 +120,7 @@ export const CUES = {
     zh: "帮|幫|请|請|能不能|可以",
   }),
   decision: anywhere({
-    en: "decided|(?:i|we) chose|opted|went with|going with|settled on|(?<!(?:once|when|after|if) )(?:i|we) (?:kept(?! \\w+ing)|left|switched)|we(?:'ll| will) (?:use|keep|go with)|deliberately|intentionally|on purpose|^decision",
+    en: "(?<!(?:gets?|be|is) )decided|(?:i|we) chose|opted|went with|going with|settled on|(?<!(?:once|when|after|if) )(?:i|we) (?:kept(?! \\w+ing)|left|switched)|we(?:'ll| will) (?:use|keep|go with)|(?<!(?:is|are) )(?:deliberately|intentionally)|on purpose|^decision",
     ja: "ことにし|にしました|を採用|方針[はで]|に決定|に決め",
     zh: "决定|決定(?=[\\u4e00-\\u9fff])|采用|採用|选择了|選擇了",
   }),
@@ -168,7 +168,7 @@ export const CUES = {
   }),
   /** The agent could not do something. */
   unable: anywhere({
-    en: "(?:i|we) (?:could|can)(?:n't|'t|not| not)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|blocked by",
+    en: "(?:i|we) (?:could|can)(?:n't|'t|not| not)(?! find| see)|(?:could|can)(?:n't|'t|not| not) be (?:run|verified|reached|reproduced)|unable to|not (?:reachable|available) (?:in|from|here)|blocked by",
     ja: "できませんでした",
     zh: "无法|無法",
   }),
@@ -205,7 +205,7 @@ export const CUES = {
   /** Opens a sentence or a heading that is about nothing but what is left to do. */
   toDo: opening({
     en: "(?:(?:suggested|possible|recommended|still|what's|what is|what) )?(?:next|remain(?:s|ing)|left|to-?dos?|to do|open|pending|outstanding|follow-?ups?|not (?:yet )?done)(?= ?[:,]|$| (?:steps?|work|tasks?|items?|issues?|questions?|up|is|to do)\\b)|the next step",
-    ja: "次(?:は|に|の)|残り|残タスク|残作業|今後|未(?:対応|実装|完了)",
+    ja: "次(?:は|に|の(?:ステップ|作業|タスク))|残り|残タスク|残作業|今後|未(?:対応|実装|完了)",
     zh: "下一步|接下来|接下來|待办|待辦|剩下|剩余|剩餘|还需|還需|后续|後續",
   }),
   /** The very next piece of work, which whatever was done next has overtaken. */
