@@ -241,3 +241,11 @@ test("words that were taken for narration close a turn that ends on them", () =>
   expect(briefOf([...said, { kind: "stop", reason: "done" }])).toContain("last words\n- The pull request");
   expect(briefOf([...said, user("Now tag it.")])).toContain("Agent: The pull request");
 });
+
+test("a long prompt that opens with yes has not accepted the offer before it", () => {
+  const offered = [user("Plan it."), agent("The plan has five steps. If you want, I can turn it into a checklist.")];
+  expect(briefOf([...offered, user("Yes, do that too")])).toContain("replying to");
+  expect(briefOf([...offered, user(`Yes, the plan holds up. ${"Step three is soft. ".repeat(25)}`)])).not.toContain(
+    "replying to",
+  );
+});

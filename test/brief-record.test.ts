@@ -22,6 +22,11 @@ describe("what followed the last words", () => {
     expect(after(...toolEvents({ name: "Read", input: {} }))).toContain("No change is on record");
   });
 
+  test("is told from the last words that are shown", () => {
+    expect(after(edit("a.ts"), remark("```\nb\nc\nd\n```"))).toContain("It then changed a.ts");
+    expect(after(edit("a.ts"), remark("### 4. Add the schema"))).toMatch(/Add the schema\n- \(No change/);
+  });
+
   test("counts every command and file", () => {
     expect(after(ran("sed -i s/a/b/ x.ts", 0), ran("sed -i s/a/b/ y.ts", 0))).toContain("ran 2 commands");
     expect(after(ran("go test ./a", null), ran("go test ./b", null))).toContain("began 2 commands");

@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
 import { isWork, type Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
-import { type Candidate, ESSENTIAL } from "./line.ts";
+import { type Candidate, ESSENTIAL, positionOf } from "./line.ts";
 import { isPending, type Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 
@@ -12,10 +12,10 @@ const triesEdit = (event: Recorded | undefined): boolean =>
   event?.kind === "tool" && /edit|patch|replace|^(?:fs_?)?write/i.test(event.name) && !/stdin|todo/i.test(event.name);
 
 /** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
-export function aftermathLines(last: Turn | undefined, runs: Run[]): Candidate[] {
-  const spoke = last?.events.findLastIndex(({ kind }) => kind === "reply") ?? -1;
-  if (!last || last.ending === "done" || spoke < 0) return [];
-  const later = last.events.slice(spoke + 1);
+export function aftermathLines(last: Turn | undefined, said: Candidate[], runs: Run[]): Candidate[] {
+  const words = said.findLast(({ section }) => section === "last");
+  if (!last || last.ending === "done" || words?.group === undefined) return [];
+  const later = last.events.slice(positionOf(words.group));
   const files = changedFiles(later).map((path) => basename(path));
   const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
   const ran = runs.filter(({ event }) => later.includes(event));

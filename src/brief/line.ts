@@ -63,5 +63,7 @@ export const groupAt = (turn: number, position: number): number => turn * GROUPS
 
 export const turnOf = (group: number): number => Math.floor(group / GROUPS_PER_TURN);
 
+export const positionOf = (group: number): number => group % GROUPS_PER_TURN;
+
 /** Names a line or, with an `offset`, its neighbour in the same message. */
 export const keyOf = ({ group, order }: Line, offset = 0): string => `${group} ${order + offset}`;

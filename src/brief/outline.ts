@@ -64,7 +64,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     ...futileLines(current, runs, last),
     ...removalLines(events, gone),
     ...fileLines(events, gone),
-    ...(said.some(({ section }) => section === "last") ? aftermathLines(last, runs) : []),
+    ...aftermathLines(last, said, runs),
     ...todoLines(events, turns),
     ...said,
     ...commitLines(turns, git),

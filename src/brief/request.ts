@@ -9,7 +9,7 @@ import { hasNoWords, says, saysOnly, without } from "./words.ts";
 
 const SHORT_REPLY_MAX_BYTES = 45;
 const CONTEXT_MAX_BYTES = 260;
-/** A longer prompt numbers its own points. */
+/** A longer prompt makes its own points, whatever it opens with. */
 const REFERRING_MAX_BYTES = 400;
 
 export interface Request {
@@ -74,7 +74,8 @@ export function requestOf(prompt: string, replies: Statement[][]): Request {
     const question = replied.find(({ text }) => endsInQuestion(text))?.text;
     return { thoughts, inReplyTo: question, choice, isSubstantive: false };
   }
-  const references = byteLength(words) <= REFERRING_MAX_BYTES ? referencesIn(words, replies) : [];
+  const isBrief = byteLength(words) <= REFERRING_MAX_BYTES;
+  const references = isBrief ? referencesIn(words, replies) : [];
   const agrees = words !== "" && (saysOnly("assent", words) || Boolean(picked));
   const isShort =
     words !== "" && !words.startsWith("/") && byteLength(words) <= SHORT_REPLY_MAX_BYTES && !isQuestion(words);
@@ -82,7 +83,7 @@ export function requestOf(prompt: string, replies: Statement[][]): Request {
   const offered = references.length > 0 ? undefined : proposalOf(replied);
   // Short words after a mere offer are as likely to be a new request, and so are those that bring pasted output.
   const answers = (isShort || says("verdict", words)) && !gist && !words.endsWith(":") && endsInQuestion(offered ?? "");
-  const proposal = agrees || opensWithAssent || answers ? offered : undefined;
+  const proposal = agrees || (isBrief && (opensWithAssent || answers)) ? offered : undefined;
   const inReplyTo = proposal ?? (agrees ? conclusionOf(replied) : undefined);
   return {
     thoughts,

@@ -81,7 +81,7 @@ export function statementsOf(markdown: string): Statement[] {
     if (RULE.test(line)) continue;
     if (line.startsWith("|")) parent = undefined;
     else columns = undefined;
-    if (title && !/[?？.。]\**$/.test(line)) {
+    if (title && lines.length > 1 && !/[?？.。]\**$/.test(line)) {
       const words = plain(title[1] ?? title[2] ?? "");
       heading = `${words.replace(/^\d+[.)] |[:：]$/g, "")}:`;
       headingLabel = LABEL.exec(words)?.[1];
