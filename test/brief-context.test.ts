@@ -249,3 +249,41 @@ test("a long prompt that opens with yes has not accepted the offer before it", (
     "replying to",
   );
 });
+
+test.each([
+  ["+ 314 - Tips for themes\nkill this. Is it reloaded?", '"(pasted text) kill this.'],
+  ["ghostty:\n```\ntruecolor\n```\nvs code: truecolor", "ghostty: (pasted text) / vs code"],
+])("a paste leaves a mark: %#", (prompt, quoted) => {
+  expect(briefOf([user(prompt)])).toContain(quoted);
+});
+
+test("a question stays with what was said about it, and with its answer", () => {
+  const asked = agent("Should filters be remembered after a reload? On a shared tablet, routes would seem to vanish.");
+  const answer = user("dont remember them, and make the buttons much bigger for gloved hands");
+  const events = [user("Add filters."), edit("a"), asked, answer, edit("b"), agent("Done."), ...unrelated(2)];
+  expectTogether(events, "shared tablet", "be remembered");
+  expectTogether(events, "be remembered", "dont remember");
+});
+
+test("a short answer comes with the question that names its subject", () => {
+  const asked = "Should `renderer.ts` move too? I would leave it, since it is old code. Shall I go on?";
+  expect(section(briefOf([user("Tidy."), agent(asked), user("can leave it")]), "Goal")).toContain("renderer.ts");
+});
+
+test.each([
+  "Findings:\n\n- The split leaks clips between sets\n- I ruled out the sample rate",
+  "亂碼修好了，標點的部分需要你決定做法。",
+])("one word does not file it as a dead end or a decision: %#", (said) => {
+  const brief = briefOf([user("Why?"), edit("a"), agent(said), ...unrelated(1)]);
+  expect(section(brief, "Tried and failed") + section(brief, "Decided")).toBe("");
+});
+
+test("of the last words, those that edits followed say so", () => {
+  const brief = briefOf([user("Go."), remark("The fixture lacks its remote."), edit("a"), remark("Lint is next.")]);
+  expect(brief).toContain("- Earlier, and since acted on: The fixture lacks its remote.\n- Lint is next.");
+});
+
+test("a last to-do that the closing reply carried out is not left to do", () => {
+  const todos = { kind: "todos", items: [{ text: "Sum up the gaps", status: "active" }] };
+  expect(briefOf([user("Go."), edit("a"), todos, agent("Two gaps remain.")])).not.toContain("Sum up");
+});

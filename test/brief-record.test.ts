@@ -136,6 +136,15 @@ describe("results", () => {
     expect(state(ran("cross test", 1, "Error:\nno container engine found"))).toContain("no container engine");
   });
 
+  test.each(["git checkout --theirs a.go", "git checkout docs"])("%s switches no branch", (command) => {
+    const checkout = ran(command, 0, command.endsWith("docs") ? "Updated 2 paths from the index" : "");
+    expect(state(edit("b.go"), checkout, ran("go test ./...", 0, PASSES))).toContain("passed");
+  });
+
+  test("checks that ran one after the other are not shown as a chain", () => {
+    expect(state(ran("npx vitest run; npm run lint", 1))).toContain("`npx vitest run; npm run lint`");
+  });
+
   test("a scratch program is no test suite", () => {
     expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
   });

@@ -315,7 +315,7 @@ test("a file that a patch removed is not listed as changed", () => {
 
 test("a request for a plan says when the work on that plan has begun", () => {
   const planned: Event[] = [user("Plan a fix."), ran("ls", 0), { kind: "plan", text: "# Rotate the log" }];
-  expect(briefOf(planned)).not.toContain("has begun");
+  expect(briefOf(planned)).toContain("the plan is made)");
   expect(briefOf([...planned, edit("log.go")])).toContain("work on it has begun");
 });
 

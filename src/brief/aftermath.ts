@@ -24,6 +24,7 @@ export function aftermathLines(last: Turn | undefined, said: Candidate[], runs: 
     files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
     ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
     pending > 0 && `began ${plural(pending, "command")} with no result on record`,
+    later.some(({ kind }) => kind === "plan") && "set out its plan",
     triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",
   ].filter(Boolean);
   const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(No change is on record after that.)";

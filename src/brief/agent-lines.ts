@@ -38,7 +38,10 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
   const { turn, didWork, isOvertaken, failure } = setting;
   if (section === "plan") return didWork || isOvertaken ? "As written before the work in State:" : "Not started:";
   if (event.kind === "report") return setting.precedesEdit ? "A subagent, before later changes:" : "A subagent:";
-  if (section === "last") return undefined;
+  if (section === "last")
+    return event.kind === "reply" && setting.fromEnd > 0 && setting.precedesEdit
+      ? "Earlier, and since acted on:"
+      : undefined;
   const undone = didWork && section !== "failed" && undoneIn(event.text, setting.laterDoubts);
   if (undone) return `Agent, before word of a revert that names ${undone}:`;
   if (event === turn.closing) {

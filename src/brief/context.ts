@@ -3,6 +3,7 @@ import { basename } from "node:path/posix";
 import type { Gone } from "./file-lines.ts";
 import { type Candidate, ESSENTIAL, keyOf, type Section, turnOf } from "./line.ts";
 import { isAsking } from "./request.ts";
+import { endsInQuestion } from "./sentences.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
@@ -77,6 +78,7 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Gone):
       isHistory && !line.byUser && sequel === "rework" && (requestOf(index + 1) ?? answerOf(index + 1)),
       (pointsBack(line, turn) || (line.byUser && isHistory && says("objection", line.text))) && before,
       line.byUser && laterValue(line),
+      !line.byUser && isHistory && endsInQuestion(line.text) && requestOf(index + 1),
       line.section !== "decided" && sequel === "correction" && requestOf(index + 1),
     ];
     return [

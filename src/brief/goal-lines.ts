@@ -108,9 +108,10 @@ export function filesOpened(turns: Turn[]): number[] {
 const isAside = ({ request, isAnswered, didWork }: Turn): boolean =>
   Boolean(request && isAsking(request) && isAnswered && !didWork);
 
-function isPlanUnderWay({ events, ending }: Turn): boolean {
+function planStatus({ events, ending }: Turn): string {
   const planned = events.findLastIndex(({ kind }) => kind === "plan");
-  return ending !== "done" && planned > 0 && changedFiles(events.slice(planned)).length > 0;
+  if (ending === "done" || planned <= 0) return "";
+  return `; the plan is made${changedFiles(events.slice(planned)).length > 0 ? ", and work on it has begun" : ""}`;
 }
 
 /** The turns that the goal quotes, with their lines. `endsInFailure` says that a command of the last turn still fails. */
@@ -123,7 +124,7 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const ending = (turn: Turn): string =>
     turn.ending === "done" && endsInFailure
       ? "answered, but see the failure in State"
-      : ENDINGS[turn.ending] + (isPlanUnderWay(turn) ? "; the plan is made, and work on it has begun" : "");
+      : ENDINGS[turn.ending] + planStatus(turn);
   const isLatestAside = latest !== undefined && isAside(latest);
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],

@@ -40,8 +40,9 @@ function isSettled(text: string, setting: Setting): boolean {
   );
 }
 
-function sectionByCue({ text }: Statement, setting: Setting): "failed" | "decided" | undefined {
-  if (isProposal(text) || says("hypothetical", text)) return undefined;
+function sectionByCue({ text, isItem }: Statement, setting: Setting): "failed" | "decided" | undefined {
+  // An item belongs with its list, whatever one word of it says.
+  if (isItem || isProposal(text) || says("hypothetical", text)) return undefined;
   // What could not be done then may have been done since.
   if (says("unable", text)) return setting.isOvertaken || !setting.hadFailure ? undefined : "failed";
   // Changes may be taken back, or lost, with nothing wrong with them.
@@ -95,7 +96,10 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   const { age, didWork, isOvertaken } = setting;
   if (setting.precedesPlan && !didWork) return undefined;
   if (isProposal(text) && !says("options", text) && isPutAside(text, setting)) return ["earlier", 0.8 + recency(age)];
-  // The user has since answered its questions and chosen among its options.
+  // The user's next words may mean nothing without the question.
+  if (endsInQuestion(text) && !says("offer", text) && !setting.isAnswered && !label)
+    return ["earlier", 0.5 * recency(age)];
+  // The user has since taken up its offers and chosen among its options.
   if (
     isProposal(text) ||
     under.some(isProposal) ||

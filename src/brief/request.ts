@@ -8,7 +8,8 @@ import { readPrompt } from "./typed.ts";
 import { hasNoWords, says, saysOnly, without } from "./words.ts";
 
 const SHORT_REPLY_MAX_BYTES = 45;
-const CONTEXT_MAX_BYTES = 260;
+const CONTEXT_MAX_BYTES = 280;
+const QUESTION_REACH = 2;
 /** A longer prompt makes its own points, whatever it opens with. */
 const REFERRING_MAX_BYTES = 400;
 
@@ -39,18 +40,18 @@ export function onlyContinues(prompt: string): boolean {
 
 export const isAsking = ({ thoughts }: Request): boolean => thoughts.flatMap(sentencesOf).some(isQuestion);
 
-/** The question or offer on which a reply ended. A bare "Shall I?" or "Or this?" comes with the statement before it. */
+/** The question or offer on which a reply ended. A bare "Shall I?" comes with the statement or question before it. */
 function proposalOf(statements: Statement[]): string | undefined {
   const index = statements.findLastIndex(({ text }) => endsInQuestion(text) || says("offer", text));
   const asked = statements[index];
   if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
-  const before = statements[index - 1];
-  const leans = byteLength(asked.text) < 40 || says("anaphor", asked.text);
-  const both =
-    before && !before.isItem && leans && !says("passClaim", before.text)
-      ? joinSentences([before.text, asked.text])
-      : asked.text;
-  return byteLength(both) <= CONTEXT_MAX_BYTES ? both : asked.text;
+  const isShort = byteLength(asked.text) < 40 || says("anaphor", asked.text);
+  const recent = statements.slice(Math.max(0, index - QUESTION_REACH), index + 1);
+  const opened = recent.findIndex(({ text }) => endsInQuestion(text));
+  const from = opened >= 0 && opened < recent.length - 1 ? opened : isShort ? -2 : -1;
+  const quoted = recent.slice(from).filter((said) => said === asked || !(said.isItem || says("passClaim", said.text)));
+  const text = joinSentences(quoted.map(({ text }) => text));
+  return byteLength(text) <= CONTEXT_MAX_BYTES ? text : asked.text;
 }
 
 /** What an "ok" agrees to where nothing was asked: the reply's last paragraph, or as much of its end as fits. */
@@ -64,8 +65,8 @@ function conclusionOf(statements: Statement[]): string | undefined {
 /** `replies` are the agent's last few before the prompt, latest first. */
 export function requestOf(prompt: string, replies: Statement[][]): Request {
   const [replied = []] = replies;
-  const { typed, gist, showsFailure } = readPrompt(prompt);
-  const paragraphs = typed.map((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
+  const { typed, marked, gist, showsFailure } = readPrompt(prompt);
+  const paragraphs = marked.map((line) => thoughtsOf(withoutEmphasis(line.replace(/^(?:[-*•]|#{1,6}) +/, ""))));
   const thoughts = paragraphs.flat();
   const words = oneLine(typed.join(" "));
   const picked = labelPicked(words);

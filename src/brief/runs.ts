@@ -53,7 +53,12 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
       .replace(/ \d?> ?\S+/g, "")
       .replace(/^(?:env|do|then) |\b\w+=\/\S+ /g, ""),
   );
-  const shown = clip(oneLine([...(folder ? [`cd ${folder}`] : []), ...texts].join(" && ")), COMMAND_MAX_BYTES);
+  const last = steps.findLastIndex((step) => named.includes(step));
+  const isChain = steps.every((step, at) => at >= last || step.operator !== ";");
+  const shown = clip(
+    oneLine(`${folder && `cd ${folder} && `}${texts.join(isChain ? " && " : "; ")}`),
+    COMMAND_MAX_BYTES,
+  );
   const checks = checking.flatMap((step) => checksOf(step, folder));
   return {
     ...evidence,

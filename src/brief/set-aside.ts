@@ -3,7 +3,7 @@ import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
 import { checksOf } from "./checks.ts";
 
-const SWITCH = /^git (?:switch|checkout)(?: -q)?( -[bBcC])? ([\w/-]+|\S*\d\.\d\S*)(?: \S+)?$/;
+const SWITCH = /^git (?:switch|checkout)(?: -q)?( -[bBcC])? (-|\w[\w/-]*|\w\S*\d\.\d\S*)(?: \S+)?$/;
 const THROWS_ALL_AWAY = /^git (?:reset (?:-q )?--hard(?: HEAD)?|(?:checkout|restore)(?: --)? \.)$/;
 const RESTORES = /^git (?:checkout (?!-[bB] )|restore (?!--staged))/;
 const KEEPS = /^git (?:commit|stash)\b/;
@@ -38,11 +38,11 @@ function runElsewhere(events: readonly Recorded[]): Recorded[] {
   for (const event of events) {
     if (event.kind === "edit") edited.push(current);
     if (event.kind !== "command") continue;
-    const wasRefused = /^(?:error|fatal): /m.test(event.output);
+    const stayed = /^(?:error: |fatal: |Updated \d+ path)/m.test(event.output);
     for (const step of stepsOf(event.command)) {
       if (checksOf(step, "").length > 0) checked.set(event, current);
       const [, creates, name] = SWITCH.exec(step.text) ?? [];
-      if (!name || wasRefused || step.words.includes("--")) continue;
+      if (!name || stayed || step.words.includes("--")) continue;
       const isBack = current !== "" && ![...lines.values()].includes("");
       const next = name === "-" ? previous : creates ? current : (lines.get(name) ?? (isBack ? "" : name));
       lines.set(name, next);

@@ -26,6 +26,15 @@ export function todosOf(events: readonly Recorded[]): Todo[] {
   return todos;
 }
 
+/** Its turn closed with an item still in progress. `changed` counts the files changed since the list last was. */
+function isUntended(todos: Todo[], own: Turn | undefined, since: Turn[], changed: number): boolean {
+  if (own?.ending !== "done" || !todos.some(({ status }) => status === "active")) return false;
+  // A closing reply that follows more work says for itself whether any is left.
+  if (changed > 0) return since.length > 0 || !own.statements.some((said) => isOpen(said) || isProposal(said.text));
+  // The last item is often to sum up, which the closing reply did.
+  return todos.every(({ status }) => status !== "pending") && (since.length > 0 || own.didWork === true);
+}
+
 /** A list that went untouched through later work has been abandoned, not left undone. */
 export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate[] {
   const since = turns.slice(turns.findLastIndex((turn) => ofKind(turn.events, "todos").length > 0) + 1);
@@ -34,16 +43,12 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const todos = todosOf(events);
   const later = events.slice(events.findLastIndex(({ kind }) => kind === "todos"));
   const changed = changedFiles(later).length;
-  const own = turns.at(-since.length - 1);
-  // A closing reply that follows more work says for itself whether any is left.
-  const wasClosed =
-    since.length > 0 || (changed > 0 && !own?.statements.some((said) => isOpen(said) || isProposal(said.text)));
-  const isUntended =
-    (changed > 0 || todos.every(({ status }) => status !== "pending")) &&
-    wasClosed &&
-    own?.ending === "done" &&
-    todos.some(({ status }) => status === "active");
-  if (isOvertaken || isUntended || finished.length > ABANDONING_TURNS) return [];
+  if (
+    isOvertaken ||
+    isUntended(todos, turns.at(-since.length - 1), since, changed) ||
+    finished.length > ABANDONING_TURNS
+  )
+    return [];
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_SHOWN);
   const done = todos.filter(({ status }) => status === "done");
   const committed = later.filter(commits).length;
@@ -69,7 +74,7 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
         under: [lead],
         isItem: true,
         order,
-        text: status === "active" && committed === 0 ? `${text} (in progress)` : text,
+        text: status === "active" && committed === 0 && !isOver ? `${text} (in progress)` : text,
         weight: order < OPEN_ESSENTIAL ? ESSENTIAL : 4,
       }),
     ),

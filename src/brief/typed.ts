@@ -21,9 +21,13 @@ const MACHINE_LINE = new RegExp(
 /** A screenshot or a file that was dropped on the prompt. */
 const ATTACHMENT = /^['"]?[/~]\S*\/.*\.\w{2,4}['"]?$/;
 
+const PASTE_MARK = "(pasted text)";
+
 export interface Prompt {
   /** The person's own lines. */
   typed: string[];
+  /** The same, with a mark where each paste stood. Without it, the words on either side would read as one. */
+  marked: string[];
   /** The line of pasted output that says most. */
   gist?: string;
   showsFailure: boolean;
@@ -31,16 +35,30 @@ export interface Prompt {
   own: string[];
 }
 
+/** A mark is no line of its own. It goes with the words before it, or else with those after. */
+function withMarksJoined(lines: string[]): string[] {
+  const [first, second, ...rest] = lines;
+  if (first === PASTE_MARK) return second ? withMarksJoined([`${first} ${second}`, ...rest]) : [];
+  return lines.flatMap((line, at) =>
+    line === PASTE_MARK ? [] : lines[at + 1] === PASTE_MARK ? `${line} ${PASTE_MARK}` : line,
+  );
+}
+
 export function readPrompt(text: string): Prompt {
   // One line that ends in a question is the person's, whatever it quotes.
   if (/^.{1,300}[?？]$/.test(text))
-    return { typed: [text], own: MACHINE_LINE.test(text) ? [] : [text], showsFailure: false };
+    return { typed: [text], marked: [text], own: MACHINE_LINE.test(text) ? [] : [text], showsFailure: false };
   const typed: string[] = [];
   const own: string[] = [];
+  const marked: string[] = [];
   const pasted: string[] = [];
+  const paste = (lines: string[]): void => {
+    pasted.push(...lines);
+    if (marked.at(-1) !== PASTE_MARK) marked.push(PASTE_MARK);
+  };
   for (const [index, part] of text.split(/^[ \t]*(?:```|"""|<\/?pasted[\w-]*[^>\n]{0,80}>).*$/m).entries()) {
     if (index % 2 === 1) {
-      pasted.push(...part.split("\n"));
+      paste(part.split("\n"));
       continue;
     }
     const blocks = part.trim().split(/\n(?:[ \t]*\n)+/);
@@ -61,7 +79,8 @@ export function readPrompt(text: string): Prompt {
       if (goesOn || (first >= 0 && lines.length - last > 2)) last = lines.length - 1;
       inOutput = first >= 0 && last === lines.length - 1;
       for (const [at, line] of lines.entries()) {
-        (first >= 0 && at >= first && at <= last ? pasted : typed).push(line.trim());
+        if (first >= 0 && at >= first && at <= last) paste([line.trim()]);
+        else for (const kept of [typed, marked]) kept.push(line.trim());
         if (first < 0 || at < first) own.push(line.trim());
       }
     }
@@ -77,6 +96,8 @@ export function readPrompt(text: string): Prompt {
   const gist = [test, cause].filter(Boolean).join(" ") || lines.findLast((line) => TALLY.test(line));
   return {
     typed,
+    // The gist speaks for a paste that ends the prompt.
+    marked: withMarksJoined(gist && marked.at(-1) === PASTE_MARK ? marked.slice(0, -1) : marked),
     gist: gist ?? (typed.length === 0 ? lines.find(Boolean) : undefined),
     showsFailure: Boolean(test ?? cause),
     own,

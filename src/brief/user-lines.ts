@@ -149,7 +149,11 @@ function spokenLines(
     );
     return {
       section: isSaid ? "user" : "earlier",
-      source: isSaid ? undefined : sourceOf(turn, isDocument),
+      source: isSaid
+        ? turn.ending === "interrupted" && age > 0
+          ? "(interrupted)"
+          : undefined
+        : sourceOf(turn, isDocument),
       outcome: outcomeOf(turn),
       byUser: true,
       group: groupAt(index, 0),

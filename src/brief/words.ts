@@ -122,7 +122,7 @@ export const CUES = {
   decision: anywhere({
     en: "(?<!(?:gets?|be|is) )decided|(?:i|we) chose|opted|went with|going with|settled on|(?<!(?:once|when|after|if) )(?:i|we) (?:kept(?! \\w+ing)|left|switched)|we(?:'ll| will) (?:use|keep|go with)|(?<!(?:is|are) )(?:deliberately|intentionally)|on purpose|^decision",
     ja: "ことにし|にしました|を採用|方針[はで]|に決定|に決め",
-    zh: "决定|決定(?=[\\u4e00-\\u9fff])|采用|採用|选择了|選擇了",
+    zh: "(?<![你您请請要待再来來]|你[来來])(?:决定|決定(?=[\\u4e00-\\u9fff]))|采用|採用|选择了|選擇了",
   }),
   justification: anywhere({
     en: "because|since|so that|(?:that|this|which) (?:keeps|avoids|prevents)",
