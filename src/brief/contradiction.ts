@@ -15,11 +15,15 @@ export interface Stance {
   words: string;
   /** For each group of rivals, those that it is in favour of. */
   favoured: string[][];
+  /** What it favours them for. Empty for the project as a whole. */
+  scope: string;
   /** The terms of what it says has been given up. */
   retired: Set<string>;
-  /** It states a version that the project needs. */
-  isVersion: boolean;
+  /** It ends in a number of which there is only one: a version that the project needs, or what something is. */
+  setsNumber: boolean;
 }
+
+const RIVAL_TERMS = topicOf(RIVALS.flat().join(" "));
 
 export function stanceOf(text: string): Stance {
   const substance = topicOf(
@@ -28,33 +32,36 @@ export function stanceOf(text: string): Stance {
       "",
     ),
   );
+  const part = partNamed(text);
   const [kept = ""] = text
     .replace(/^.*(?:ではなく|じゃなく)/, "")
     .split(/\b(?:not|instead of|never|over|rather than)\b|n['’]t\b/i);
   return {
     text,
-    part: partNamed(text),
+    part: says("broadPart", part ?? "") ? undefined : part,
     denies: says("negation", text),
     substance,
     numbers: [...substance].filter((term) => /^\d/.test(term)).join(),
     words: [...substance].filter((term) => !/^\d/.test(term)).join(),
     favoured: RIVALS.map((group) => namedAmong(group, kept)),
+    scope: [...topicOf(without("usage", without("negation", text))).difference(RIVAL_TERMS)].sort().join(),
     retired: topicOf(
       /\b(?:(?:switched|moved|migrated) from|(?:don['’]t|do not|no longer) use) (\S+)(?: to\b| anymore|\W?$)/i.exec(
         text,
       )?.[1] ?? "",
     ),
-    isVersion: /^(?:this|our|the|we) .*[a-z] v?\d+(?:\.\d+)*\+?\W?$/i.test(text) && isLasting(text),
+    setsNumber:
+      /^\D+ is (?:[a-z]+ ){0,2}\d+\W?$/i.test(text) ||
+      (/^(?:this|our|the|we) .*[a-z] v?\d+(?:\.\d+)*\+?\W?$/i.test(text) && isLasting(text)),
   };
 }
 
+/** Rivals can each have their place: npm for the front end, and pnpm for the back. */
 function switchesTool(later: Stance, earlier: Stance): boolean {
+  const isSamePlace = later.scope === earlier.scope || (later.scope === "" && earlier.retired.size > 0);
   return earlier.favoured.some((had, group) => {
     const picked = later.favoured[group] ?? [];
-    if (had.length === 0 || picked.length === 0 || had.some((name) => picked.includes(name))) return false;
-    const names = topicOf(RIVALS[group]?.join(" ") ?? "");
-    const use = earlier.substance.difference(names);
-    return use.size <= 2 || earlier.retired.size > 0 || overlap(use, later.substance) >= 0.5;
+    return isSamePlace && had.length > 0 && picked.length > 0 && !had.some((name) => picked.includes(name));
   });
 }
 
@@ -66,7 +73,7 @@ export function contradicts(later: Stance, earlier: Stance): boolean {
   if (later.denies === earlier.denies) {
     // "Needs Node 22" replaces "needs Node 20", but a project can fail to run on both.
     const isSame = later.words !== "" && later.words === earlier.words;
-    return isSame && (later.numbers === earlier.numbers || (earlier.isVersion && !later.denies));
+    return isSame && (later.numbers === earlier.numbers || (earlier.setsNumber && !later.denies));
   }
   const [covered, covering] = [
     overlap(earlier.substance, later.substance),

@@ -14,7 +14,7 @@ const CLAUSE_BREAK = /[,;] (?:and |but )?| (?:and|but|because|since|[—–-]) |
 const QUOTED = /"[^"]{20,}"|“[^”]{20,}”|「[^「」]{12,}」/g;
 
 const PART_IS = new RegExp(
-  `^(?:the |our |我[们們]的|うちの)?(${CUES.part.source})(?: here)? ?${CUES.copula.source}[ 、]?(.{2,60})`,
+  `^(?:the |our |我[们們]的|线上|線上|うちの)?(${CUES.part.source})(?: here)? ?${CUES.copula.source}[ 、]?(.{2,60})`,
   "i",
 );
 

@@ -204,7 +204,7 @@ export const CUES = {
   }),
   /** Opens a sentence or a heading that is about nothing but what is left to do. */
   toDo: opening({
-    en: "(?:(?:suggested|possible|recommended|still|what's|what is|what) )?(?:next|remain(?:s|ing)|left|to-?dos?|to do|open|pending|outstanding|follow-?ups?|not (?:yet )?done)(?= ?[:,]|$| (?:steps?|work|tasks?|items?|issues?|questions?|up|is|to do)\\b)|the next step",
+    en: "(?:(?:suggested|possible|recommended|still|what's|what is|what) )?(?:next|remain(?:s|ing)|left|to-?dos?|to do|open|pending|outstanding|follow-?ups?|not (?:yet )?done)(?= ?[:,]|$| (?:steps?|work|tasks?|items?|issues?|questions?|up|is|to do)\\b)|the next step|[^,;:]{0,60}still (?:needs?|ha(?:s|ve)) to",
     ja: "次(?:は|に|の(?:ステップ|作業|タスク))|残り|残タスク|残作業|今後|未(?:対応|実装|完了)",
     zh: "下一步|接下来|接下來|待办|待辦|剩下|剩余|剩餘|还需|還需|后续|後續",
   }),
@@ -283,23 +283,35 @@ export const CUES = {
       "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)|^we(?:'ve| have)? (?:switched|moved|migrated) (?:from \\S+ )?to|^we (?:have to|need to|must) support|^we(?:'re| are) (?:stuck )?on \\w+ ?v?\\d+" +
       "|^all \\w+(?: \\w+)? (?:(?:are|is) (?:stored|kept|written)|must)|^(?:the )?\\w+(?: \\w+)? (?:is|are) (?:always|never) (?:stored|kept|written|committed|edited|logged)|^i (?:always )?prefer \\w+ \\w+s" +
       "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!the\\b|an?\\b|mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
-      "|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^in this (?:project|repo|codebase),? (?:\\w+ ){1,3}(?:is|are) (?:always|never)|^all \\w+ in the \\w+ (?:are|must)|^our \\w+ (?:has to|must) (?:stay|remain)|^our (?:convention|policy|rule) is",
-    ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後|これから)は|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$|(?:main|master).{0,10}直接.{1,20}ないで",
-    zh: "^(?:这个|這個|本|我们的|我們的)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)(?:的是)? ?[A-Za-z]|^(?:以后|以後|今后|今後).{0,12}(?:都|请|請|不要|别|別|统一|統一|记得|記得|必须|必須)|^所有.{1,10}(?:必须|必須|都要)|一律|永远不要|永遠不要",
+      "|^no \\w+(?: \\w+){0,2} in this (?:project|repo|codebase)|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^in this (?:project|repo|codebase),? (?:\\w+ ){1,3}(?:is|are) (?:always|never)|^all \\w+ in the \\w+ (?:are|must)|^our \\w+ (?:has to|must) (?:stay|remain)|^our (?:convention|policy|rule) is",
+    ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後(?!の|とも|どう|[もは]?よろしく)|これからは)|(?:決まり|ルール)(?:です|になって)|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$|(?:main|master).{0,10}直接.{1,20}ないで",
+    zh: "^(?:这个|這個|本|我们的?|我們的?)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)(?:的是)? ?[A-Za-z]|^(?:以后|以後|今后|今後).{0,12}(?:都|请|請|不要|别|別|统一|統一|记得|記得|必须|必須)|^所有.{1,10}(?:必须|必須|都要)|一律|永远不要|永遠不要",
   }),
   /** Introduces somebody else's words. */
   citation: anywhere({
-    en: "(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment|tweet|error|output|log|question)\\b.{0,60}:(?= |$)",
-    ja: "(?:以下|下記|次の).{0,40}[:：。]$|(?:翻訳|英訳|和訳|要約|添削).{0,20}[:：]",
-    zh: "(?:如下|下面).{0,40}[:：。]$|(?:翻译|翻譯|总结|總結|润色|潤飾|他说|他說|写道|寫道).{0,20}[:：]",
+    en: "(?:says?|said|wrote|reads|from|following|below|pasted?|translate|summari[sz]e|review|e-?mail|message|ticket|comment|tweet|error|output|log|question)\\b.{0,60}:(?= |$)|summari[sz]e|translate|proofread|(?:this|that|following|below|their|his|her) (?:e-?mail|message|ticket|thread|tweet|text)",
+    ja: "(?:以下|下記|次の).{0,40}[:：。]$|(?:翻訳|英訳|和訳|要約|添削)(?:.{0,20}[:：]|して)|(?:以下|下記|次|こ)のメ(?:ール|ッセージ)",
+    zh: "(?:如下|下面).{0,40}[:：。]$|(?:翻译|翻譯|总结|總結|润色|潤飾|他说|他說|写道|寫道).{0,20}[:：]|(?:翻译|翻譯|总结|總結|润色|潤飾)一下|[这這](?:封|条消息|則訊息)",
   }),
   /** Asks in so many words for what follows to be kept. */
   keep: opening({ en: "(?:please )?(?:remember|keep in mind) that", ja: "覚えておいて", zh: "请?记住|請?記住" }),
   /** A part that any project has one of, so that "<part> is <name>" is a lasting fact and replaces an earlier one. */
   part: anywhere({
-    en: "auth|authentication|database|db|orm|ci|package manager|test runner|test framework|framework|linter|formatter|bundler|runtime|hosting|deploys?|deployment|backend|frontend|cache|queue|storage|payments|infra|infrastructure|(?:default|main|base) branch|production|staging",
+    en: "auth|authentication|database|db|orm|ci|package manager|test runner|test framework|framework|linter|formatter|bundler|runtime|hosting|deploys?|deployment|backend|frontend|cache|queue|storage|payments|infra|infrastructure|(?:default|main|base) branch|prod|production|staging",
     ja: "認証(?:基盤)?|データベース|パッケージマネージャー?|パッケージ管理|フレームワーク|デプロイ先?|本番(?:環境|の?DB)?|インフラ|バックエンド|フロントエンド|決済|リンター",
     zh: "生产环境|生產環境|认证|認證|鉴权|数据库|資料庫|包管理器?|套件管理|框架|部署|后端|後端|前端",
+  }),
+  /** One of those that is made of many things, so that naming another takes nothing back. */
+  broadPart: opening({
+    en: "backend|frontend|prod|production|staging|infra|infrastructure",
+    ja: "本番(?:環境)?$|インフラ|バックエンド|フロントエンド",
+    zh: "生产环境|生產環境|后端|後端|前端",
+  }),
+  /** Says that a tool is used, and not what for. */
+  usage: anywhere({
+    en: "us(?:e|es|ing)|prefer|this|our|project|repo|repository|codebase|team|now|always|only|longer|anymore|instead|rather|than|over|switched|moved|migrated|from|going|forward|please|here|everywhere",
+    ja: "(?:この|本|うちの)(?:プロジェクト|リポジトリ)|今後|これから|常に|必ず|使[うっいわ]|使用|変更|移行|[\\u3041-\\u3096]",
+    zh: "(?:这个|這個|本|我们的?|我們的?)(?:项目|專案)?|以后|以後|统一|統一|一律|使用|改[用成]|换成|換成|用的是|[都用是了要]",
   }),
   /** Joins a part to its name. */
   copula: anywhere({
@@ -309,7 +321,7 @@ export const CUES = {
   }),
   /** Ties a statement to the moment, the thing at hand, or a doubt. */
   fleeting: anywhere({
-    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anything|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
+    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anything(?=\\W?$)|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
     ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
     zh: "这次|這次|再说|再說|吧[。！]?$|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
   }),
