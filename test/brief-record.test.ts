@@ -145,6 +145,10 @@ describe("results", () => {
     expect(state(ran("npx vitest run; npm run lint", 1))).toContain("`npx vitest run; npm run lint`");
   });
 
+  test("Node's own runner is a test run", () => {
+    expect(state(ran("node --test", 0, "ℹ pass 3\nℹ fail 0"))).toContain("`node --test` passed: ℹ pass 3");
+  });
+
   test("a scratch program is no test suite", () => {
     expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
   });

@@ -1,6 +1,6 @@
 // Who is handed what, and when.
 import { describe, expect, test } from "bun:test";
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { section } from "./support/events.ts";
 import { World } from "./support/world.ts";
@@ -208,6 +208,22 @@ describe("threads", () => {
 });
 
 describe("sessions that go on", () => {
+  test("one that missed the start of the work is told its goal, and every agent that did it", () => {
+    const world = new World();
+    const first = work(world);
+    const second = world.session("codex");
+    second.start();
+    const idle = world.session("claude-code");
+    idle.start();
+    second.prompt("continue");
+    second.edit("src/logout.ts");
+    first.prompt("go on");
+    first.edit("src/refresh.ts");
+    const { context } = idle.start("resume");
+    expect(section(context, "Goal")).toContain("Add refresh tokens.");
+    expect(context).toContain("by `codex` and `claude-code`");
+  });
+
   test("a resumed one gets only what others did meanwhile, claimed or not", () => {
     const world = new World();
     const first = work(world);
@@ -330,6 +346,30 @@ describe("places", () => {
     expect(world.run(["handoff"]).stdout).not.toContain("last edit");
     world.git(["checkout", "-q", "older"]);
     expect(world.run(["handoff"]).stdout).toContain("Since the last edit, the checkout has moved away from `renamed`.");
+  });
+
+  test("a stash, a deletion and a merge that is not finished are told", () => {
+    const world = new World();
+    const commit = (text: string) => {
+      for (const name of ["a.txt", "b.txt"]) world.write(name, name === "a.txt" ? text : "b");
+      world.git(["add", "."]);
+      world.git(["commit", "-m", text]);
+    };
+    commit("one");
+    world.git(["branch", "other"]);
+    commit("two");
+    work(world);
+    age(world, MINUTE);
+    expect(world.ok(["handoff"])).not.toMatch(/stash|under way|conflict/);
+    world.write("a.txt", "kept for later");
+    world.git(["stash"]);
+    world.git(["checkout", "-qb", "third", "other"]);
+    commit("three");
+    expect(() => world.git(["merge", "-"])).toThrow();
+    rmSync(join(world.project, "b.txt"));
+    const state = section(world.ok(["handoff"]), "State");
+    for (const words of ["b.txt (deleted)", "A merge is under way", "In conflict: a.txt\n", "have been stashed"])
+      expect(state).toContain(words);
   });
 
   test.skipIf(process.platform === "win32")("looking at the tree runs none of the repository's programs", () => {

@@ -21,7 +21,7 @@ const NEUTRAL =
   /^(?:\.\/\.\.\.|\.|--|run|\d+\w?|-[qvxsB]+|-j\d*|-n|auto|--?(?:verbose|quiet|fix|write|(?:output-)?format|silent|(?:no-?)?colors?|reporter|tb|console|count|timeout|race|cover|coverage|run$|ci|noEmit|pretty|runInBand|no-header|no-fail-fast|continue|no-daemon|all|workspace|all-targets|all-features|locked|offline|watch=false|watchAll=false)(?:=.*)?)$/;
 const TAKES_STYLE = /^--(?:(?:output-)?format|reporter|tb|console)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
-const JAVASCRIPT_TOOL = /^(?:jest|vitest|mocha|eslint|biome|tsc|tsgo)$/;
+const JAVASCRIPT_TOOL = /^(?:node|jest|vitest|mocha|eslint|biome|tsc|tsgo)$/;
 /** These take any number of tasks, so a further plain word adds to a run and does not narrow it. */
 const RUNS_TASKS = /^(?:make|mvnw?|gradlew?)$/;
 const WORKSPACE = /^(?:--filter|-F|--workspace|-w)$/;
@@ -72,6 +72,8 @@ function checkOf(step: Step, words: string[], folder: string): Check | undefined
       .filter((_, at, all) => !TAKES_STYLE.test(all[at - 1] ?? ""))
       .filter((word, at, all) => !NEUTRAL.test(word) || (word === "-x" && /^[a-z]/.test(all[at + 1] ?? "")));
 
+  if (program === "node" && words.includes("--test"))
+    return { kind: "test", folder, runner: ["node"], selectors: narrowing(1).filter((word) => word !== "--test") };
   for (const [at, word] of words.slice(0, 5).entries()) {
     const written = at === 0 && word === programOf(step) ? (step.words[0] ?? "").replace(/.*bin\//, "") : word;
     // A file counts only when it is what runs, and is then one part of what a task runner would do.

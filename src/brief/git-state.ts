@@ -94,20 +94,27 @@ const named = ({ hash, subject }: GitRecord["commits"][number]): string =>
   `${hash} "${clip(subject, SUBJECT_MAX_BYTES)}"`;
 
 function treeLines(
-  { branch, commits, uncommitted, switches }: WorkingTree,
+  { branch, commits, uncommitted, deleted, conflicted, underWay, stashedAt = 0, switches }: WorkingTree,
   workedAt: number,
   editedAt = Number.POSITIVE_INFINITY,
 ): string[] {
   const head = commits[0] ? `last commit ${named(commits[0])}` : "no commits";
   const changes =
     uncommitted.length > 0
-      ? `Uncommitted: ${listed(uncommitted, UNCOMMITTED_SHOWN, (path) => clip(path, 120))}`
+      ? `Uncommitted: ${listed(uncommitted, UNCOMMITTED_SHOWN, (path) => clip(path, 120) + (deleted.includes(path) ? " (deleted)" : ""))}`
       : "Nothing uncommitted.";
   // Git keeps whole seconds.
   const since = commits.filter(({ at }) => at > workedAt - (workedAt % 1000));
   const left = switches.find(({ at }) => at > editedAt)?.from;
   return [
     `Git now: ${branch ? `branch \`${branch}\`` : "detached HEAD"}, ${head}. ${changes}`,
+    ...(underWay ? [`A ${underWay} is under way and not finished.`] : []),
+    ...(conflicted.length > 0
+      ? [`In conflict: ${listed(conflicted, UNCOMMITTED_SHOWN, (path) => clip(path, 120))}`]
+      : []),
+    ...(stashedAt >= editedAt - (editedAt % 1000)
+      ? ["Since the last edit, changes have been stashed: see `git stash list`."]
+      : []),
     ...(left && left !== branch
       ? [`Since the last edit, the checkout has moved away from \`${clip(left, SUBJECT_MAX_BYTES)}\`.`]
       : []),

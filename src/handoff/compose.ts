@@ -27,8 +27,10 @@ const ENDINGS: Partial<Record<Outline["ending"], string>> = {
 };
 
 /** The agent's id comes from our own table or another machine's, so it is held to the shape of one. */
-export const sourceOf = ({ agent, author, worked_at }: Session, now: number, reader = ""): string =>
-  `${isUser(author) && author !== reader ? `${author}'s ` : ""}\`${agent.replace(/[^\w-]/g, "").slice(0, 30)}\` · ${ago(worked_at, now)}`;
+export const agentOf = ({ agent }: Session): string => `\`${agent.replace(/[^\w-]/g, "").slice(0, 30)}\``;
+
+export const sourceOf = (session: Session, now: number, reader = ""): string =>
+  `${isUser(session.author) && session.author !== reader ? `${session.author}'s ` : ""}${agentOf(session)} · ${ago(session.worked_at, now)}`;
 
 function circumstances(
   session: Session,

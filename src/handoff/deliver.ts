@@ -1,14 +1,15 @@
 // Hands a session what it is due.
 
 import { type Message, render } from "../brief/render.ts";
-import { isWork, type Recorded } from "../events/event.ts";
+import { onlyContinues } from "../brief/request.ts";
+import { isWork, ofKind, type Recorded } from "../events/event.ts";
 import type { WorkingTree } from "../projects/working-tree.ts";
 import { eventsOf } from "../store/events.ts";
 import { sessionById } from "../store/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { Session } from "../store/tables.ts";
 import { claimsOn } from "./claims.ts";
-import { briefMessage, pointerMessage, reminderMessage, sourceOf, threadOutline } from "./compose.ts";
+import { agentOf, briefMessage, pointerMessage, reminderMessage, sourceOf, threadOutline } from "./compose.ts";
 import { type Occasion, offerAtStart, offerFor, type Situation, type StartOffer } from "./offer.ts";
 import { outlineFor } from "./outlines.ts";
 import { type Arbiter, type Found, take } from "./take.ts";
@@ -162,9 +163,14 @@ export async function deliver(
       const tree = around.tree();
       const seen = (session: Session) =>
         situation.claims.seenBy(receiver.id, session) ?? (parent && situation.claims.seenBy(parent.id, session));
-      const outline = threadOutline(lead, await unseenEvents(store, lead, seen, (parent ?? receiver).started_at));
+      const unseen = await unseenEvents(store, lead, seen, (parent ?? receiver).started_at);
+      // "Continue" tells nothing to a session that never saw what went before.
+      const lacksGoal = receiver.thread_id !== lead.id && onlyContinues(ofKind(unseen, "prompt")[0]?.text ?? "");
+      const whole = lacksGoal ? await threadById(store, lead.id) : undefined;
+      const outline = whole ? await outlineFor(store, whole) : threadOutline(lead, unseen);
+      const before = new Set(lead.sessions.map(agentOf)).difference(new Set([agentOf(lead.latest)]));
       const message = await briefMessage(store, {
-        opening: "meanwhile, work was done here by",
+        opening: `meanwhile, work was done here by${[...before].map((agent) => ` ${agent} and`).join("")}`,
         lead,
         outline,
         others,

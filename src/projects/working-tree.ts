@@ -33,6 +33,13 @@ export interface WorkingTree {
   /** Newest first. */
   commits: Commit[];
   uncommitted: string[];
+  /** Those of them that are gone from the disk, and those that have conflicts. */
+  deleted: string[];
+  conflicted: string[];
+  /** A rebase, merge, cherry-pick or revert that is not finished. */
+  underWay?: string;
+  /** When something was last stashed. */
+  stashedAt?: number;
   /** The latest, oldest first. */
   switches: Switch[];
   /** Which of another machine's commits and files are not checked out here. */
@@ -60,14 +67,29 @@ async function filterOverrides(host: Host, root: string, gitDir: string): Promis
   ]);
 }
 
-/** Read from the end of HEAD's log, which spares a third git process. */
-async function switchesIn(gitDir: string, worktree: string | undefined): Promise<Switch[]> {
-  const log = Bun.file(join(gitDir, worktree ? `worktrees/${worktree}` : "", "logs/HEAD"));
-  const end = await log
+/** The file by which git knows that each is not finished. */
+const OPERATIONS = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+/** Reading a log's end spares a git process. */
+const endOfLog = (path: string): Promise<string> =>
+  Bun.file(path)
     .slice(-REFLOG_READ_BYTES)
     .text()
     .catch(() => "");
-  return [...end.matchAll(/^(\w+) (\w+) .*> (\d+) \S+\tcheckout: moving from (\S+) to /gm)].flatMap(
+
+function lastStashIn(log: string): number | undefined {
+  const seconds = [...log.matchAll(/> (\d+) \S+\t/g)].at(-1)?.[1];
+  return seconds ? Number(seconds) * 1000 : undefined;
+}
+
+function switchesIn(log: string): Switch[] {
+  return [...log.matchAll(/^(\w+) (\w+) .*> (\d+) \S+\tcheckout: moving from (\S+) to /gm)].flatMap(
     ([, before, after, seconds, from = ""]) => (before === after ? [] : { from, at: Number(seconds) * 1000 }),
   );
 }
@@ -84,13 +106,16 @@ export async function readWorkingTree(host: Host, { root, gitDir, worktree }: Pl
     "--ignore-submodules",
     "-z",
   ];
-  const [log, status, switches] = await Promise.all([
+  const ownDir = join(gitDir, worktree ? `worktrees/${worktree}` : "");
+  const [log, status, headLog, stashLog] = await Promise.all([
     git(host, root, ["log", `-${COMMITS_READ}`, "--format=%h %ct %s"]),
     filterOverrides(host, root, gitDir).then((overrides) => git(host, root, statusArgs, overrides)),
-    switchesIn(gitDir, worktree),
+    endOfLog(join(ownDir, "logs/HEAD")),
+    endOfLog(join(gitDir, "logs/refs/stash")),
   ]);
   if (status === undefined) return undefined;
   const [header = "", ...changes] = status.split("\0").filter(Boolean);
+  const pathsWith = (code: RegExp): string[] => changes.flatMap((change) => (code.test(change) ? change.slice(3) : []));
   return {
     branch: /^## (?:No commits yet on )?(?!HEAD )(\S+?)(?:\.\.\.|$)/.exec(header)?.[1],
     commits: [...(log ?? "").matchAll(/^(\w+) (\d+) (.*)$/gm)].map(([, hash = "", seconds, subject = ""]) => ({
@@ -98,8 +123,12 @@ export async function readWorkingTree(host: Host, { root, gitDir, worktree }: Pl
       subject,
       at: Number(seconds) * 1000,
     })),
-    switches,
+    switches: switchesIn(headLog),
+    stashedAt: lastStashIn(stashLog),
+    underWay: Object.entries(OPERATIONS).find(([file]) => existsSync(join(ownDir, file)))?.[1],
     lacks: (commits, files) => lacking(host, root, commits, files),
-    uncommitted: changes.map((change) => change.slice(3)),
+    uncommitted: pathsWith(/^/),
+    deleted: pathsWith(/^(?:D |[^DU]D)/),
+    conflicted: pathsWith(/^(?:U.|.U|AA|DD)/),
   };
 }
