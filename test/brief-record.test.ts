@@ -48,6 +48,12 @@ describe("git", () => {
     },
   );
 
+  test("a line that commits on one branch and ends on another has ended there", () => {
+    const output = "Switched to a new branch 'wip'\n[wip 1111111] Try\nSwitched to branch 'main'";
+    const moved = ran("git switch -c wip && git commit -am Try && git switch main", 0, output);
+    expect(told(edit("a"), moved)).toContain("was last on branch `main`; was on `wip` earlier");
+  });
+
   test("a merge that did nothing changes nothing", () => {
     expect(told(committed("2222222", "Add"), pushed, ran("git merge main", 0, "Already up to date."))).toEndWith(
       '"Add"; pushed 2222222',
@@ -89,6 +95,7 @@ describe("results", () => {
     ["./gradlew test integrationTest", "./gradlew test", true],
     ["make lint test", "make lint", true],
     ["pnpm --filter web exec playwright test", "docker compose run ci pnpm exec playwright test", false],
+    ["pnpm --filter api exec vitest run room", "pnpm --filter api test", false],
     ["pnpm --filter web exec jest", "pnpm --filter api exec jest", true],
   ])("whether a failure of %s outlasts a pass of %s", (failed, passed, outlasts) => {
     expect(state(ran(failed, 1), ran(passed, 0)).includes("FAILED")).toBe(outlasts);
@@ -147,6 +154,21 @@ describe("results", () => {
 
   test("Node's own runner is a test run", () => {
     expect(state(ran("node --test", 0, "ℹ pass 3\nℹ fail 0"))).toContain("`node --test` passed: ℹ pass 3");
+  });
+
+  test("a failure goes when its fix leaves little doubt", () => {
+    const selected = [ran("go test ./... -run 'Refund|Cart'", 1, FAILS), edit("a.go")];
+    expect(state(...selected, ran("go test ./... -run Ref", 0, PASSES), agent("Fixed."))).not.toContain("FAILED");
+    expect(state(ran("cargo check", 101), edit("a.rs"), ran("cargo test", 0))).not.toContain("FAILED");
+    expect(state(ran("cargo check", 101), ran("cargo test", 0))).toContain("FAILED");
+    expect(state(ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./a", 0), agent("Ok."))).toContain(
+      "FAILED",
+    );
+  });
+
+  test("the first few failing tests are not passed off as all of them", () => {
+    const names = ["A", "B", "C", "D"].map((name) => `--- FAIL: Test${name} (0.1s)`).join("\n");
+    expect(state(ran("go test ./...", 1, `${names}\nd_test.go:9: got 3`))).toContain("TestC and perhaps more");
   });
 
   test("a scratch program is no test suite", () => {

@@ -352,9 +352,9 @@ describe("results", () => {
     expect(state(...failed, ran("mise run test", 0, PASSES))).toContain("test:e2e` FAILED");
   });
 
-  test("a failure says when its test has since passed alone", () => {
+  test("a run that names a failed test may have skipped it", () => {
     const runs = [ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./refund -run TestRefund", 0, PASSES)];
-    expect(state(...runs)).toContain("TestRefund passed alone");
+    expect(state(...runs)).toMatch(/FAILED.*other test runs passed, which may or may not cover it/);
   });
 
   test.each([
@@ -396,7 +396,7 @@ describe("results", () => {
 
   test("one error is not pinned on the last of several tests", () => {
     expect(state(ran("go test ./...", 1, `${FAILS}\n--- FAIL: TestCart (0.1s)`))).toContain(
-      "TestCart; one error: refund_test",
+      "TestCart; one of the errors: refund_test",
     );
   });
 

@@ -42,6 +42,7 @@ function sourceOf(event: Recorded & { text: string }, section: Section, setting:
     return event.kind === "reply" && setting.fromEnd > 0 && setting.precedesEdit
       ? "Earlier, and since acted on:"
       : undefined;
+  if (section === "next") return "Agent:";
   const undone = didWork && section !== "failed" && undoneIn(event.text, setting.laterDoubts);
   if (undone) return `Agent, before word of a revert that names ${undone}:`;
   if (event === turn.closing) {

@@ -18,13 +18,13 @@ type Kind = keyof typeof KINDS;
 const LAUNCHER = /^(?:npx|bunx|python[\d.]*|-m|uv|poetry|pipenv|bundle|exec|run|--)$/;
 /** Arguments that change how a run looks or how fast it is. Any other may leave tests out. */
 const NEUTRAL =
-  /^(?:\.\/\.\.\.|\.|--|run|\d+\w?|-[qvxsB]+|-j\d*|-n|auto|--?(?:verbose|quiet|fix|write|(?:output-)?format|silent|(?:no-?)?colors?|reporter|tb|console|count|timeout|race|cover|coverage|run$|ci|noEmit|pretty|runInBand|no-header|no-fail-fast|continue|no-daemon|all|workspace|all-targets|all-features|locked|offline|watch=false|watchAll=false)(?:=.*)?)$/;
+  /^(?:\.\/\.\.\.|\.|--|run|\d+\w?|-[qvxsB]+|-r|-j\d*|-n|auto|--?(?:verbose|quiet|fix|write|(?:output-)?format|silent|(?:no-?)?colors?|reporter|tb|console|count|timeout|race|cover|coverage|run$|ci|noEmit|pretty|runInBand|no-header|no-fail-fast|continue|no-daemon|all|workspace|all-targets|all-features|locked|offline|watch=false|watchAll=false)(?:=.*)?)$/;
 const TAKES_STYLE = /^--(?:(?:output-)?format|reporter|tb|console)$/;
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const JAVASCRIPT_TOOL = /^(?:node|jest|vitest|mocha|eslint|biome|tsc|tsgo)$/;
 /** These take any number of tasks, so a further plain word adds to a run and does not narrow it. */
 const RUNS_TASKS = /^(?:make|mvnw?|gradlew?)$/;
-const WORKSPACE = /^(?:--filter|-F|--workspace|-w)$/;
+const WORKSPACE = /^(?:--filter|-F|--workspace)$/;
 const TASK_RUNNER = /^(?:make|just|mise|task|rake)$/;
 
 export interface Check {
@@ -41,9 +41,12 @@ const withoutRedirections = (words: string[]): string[] =>
 
 /** Less what only starts the program, as in `docker compose run ci pnpm exec`. The workspace that it named comes last. */
 function withoutLauncher(words: string[]): string[] {
-  const at = words.findLastIndex((word) => /^(?:exec|npx|bunx)$/.test(word));
-  if (at < 1) return words;
-  return [...words.slice(at + 1), ...words.slice(0, at).filter((_, before) => WORKSPACE.test(words[before - 1] ?? ""))];
+  const flag = words.findIndex(
+    (word, at) => WORKSPACE.test(word) && words.slice(0, at).some((one) => PACKAGE_MANAGER.test(one)),
+  );
+  const rest = flag < 0 ? words : words.toSpliced(flag, 2);
+  const start = rest.findLastIndex((word) => /^(?:exec|npx|bunx)$/.test(word)) + 1;
+  return [...rest.slice(start), ...(flag < 0 ? [] : words.slice(flag + 1, flag + 2))];
 }
 
 /** The tests, builds and linters that a step runs. */

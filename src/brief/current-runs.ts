@@ -1,11 +1,12 @@
 // Which results still stand at the end of a thread.
 import type { Recorded } from "../events/event.ts";
 import { changesAfter, compiles, culpritOf, isCutShort, isPending, type Run, supersedes } from "./runs.ts";
-import type { Turn } from "./turns.ts";
+import { changedFiles, type Turn } from "./turns.ts";
 import { isCompileError } from "./verdict.ts";
 
 const RECENT_TURNS = 2;
 const OVERTAKING_RUNS = 2;
+const COMPILERS = /^(?:go|cargo|dotnet|swift|gradlew?|mvnw?)$/;
 
 /** Builds, type checks and many test tasks call the same compiler, whose latest word is the one that counts. */
 function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): boolean {
@@ -34,6 +35,24 @@ const standsAlone = (run: Run, later: Run[]): boolean =>
       (run.result === "failed" && shown.includes(culpritOf(run))) ||
       checks.some(({ runner }) => runner.join().includes(":")),
   );
+
+/**
+ * Whether files changed after a failure, and a pass followed that leaves little doubt of the fix. A compiler compiles
+ * whatever it is asked to do. A selection of tests serves the work in hand, which a closed turn has finished with.
+ */
+function isMended(run: Run, after: Run[], events: readonly Recorded[], isClosed: boolean): boolean {
+  const [own, other] = run.checks;
+  if (!own || other) return false;
+  const bearsOn = ({ checks, result, index }: Run): boolean =>
+    result === "passed" &&
+    checks.some(({ runner }) =>
+      compiles(run)
+        ? COMPILERS.test(runner[0] ?? "") && runner[0] === own.runner[0]
+        : own.selectors.length > 0 && isClosed && runner.join() === own.runner.join(),
+    ) &&
+    changedFiles(events.slice(run.index, index)).length > 0;
+  return after.some(bearsOn);
+}
 
 /** A check from turns ago says little once the files have changed and others of its kind have run. */
 function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRecent: boolean): boolean {
@@ -69,11 +88,13 @@ export function currentRuns(runs: Run[], events: readonly Recorded[], turns: Tur
   // Each turn has its prompt as well as its events.
   const firstRecent =
     events.length - turns.slice(-RECENT_TURNS).reduce((count, turn) => count + turn.events.length + 1, 0);
+  const isClosed = ({ event }: Run): boolean => turns.some((turn) => turn.isAnswered && turn.events.includes(event));
   return runs.filter((run, at) => {
     const after = runs.slice(at + 1);
     return (
       !after.some((later) => supersedes(later, run)) &&
       !isRecompiled(run, after, events) &&
+      !(run.result === "failed" && isMended(run, after, events, isClosed(run))) &&
       !isOvertaken(run, after, events, run.index >= firstRecent)
     );
   });

@@ -14,7 +14,7 @@ export interface Evidence {
 
 function hidesFailures(filter: Step): boolean {
   const program = programOf(filter);
-  if (/^(?:[ef]?grep|rg)$/.test(program)) return !/fail/i.test(filter.text) && !filter.words.includes("-v");
+  if (/^(?:[ef]?grep|rg)$/.test(program)) return !/fail|test result/i.test(filter.text) && !filter.words.includes("-v");
   return !/^(?:tail|tee|cat|sort|uniq)$/.test(program);
 }
 

@@ -83,7 +83,7 @@ export function fileLines(events: readonly Recorded[], gone: Gone): Candidate[] 
         section: "state",
         order: FIRST_ORDER + 1 + at,
         group: -1,
-        under: ["Changed earlier:"],
+        under: ["Among the rest:"],
         isItem: true,
         weight: 5 * 0.85 ** at,
         text: clip(inFolder(folder, paths), FOLDER_MAX_BYTES),

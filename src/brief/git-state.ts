@@ -30,7 +30,8 @@ export interface GitRecord {
   discussed?: string;
 }
 
-const BRANCH = /^(?:On branch (\S+)|Switched to (?:a new )?branch '(.+)')/m;
+const BRANCH = /^On branch (\S+)/m;
+const SWITCHED = /^Switched to (?:a new )?branch '(.+)'/gm;
 const SHORT_STATUS = /^## (?!HEAD )(\S+?)(?:\.\.\.|$)/m;
 const COMMITTED = /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm;
 const MOVES_HEAD = /\bgit (?:commit|merge|cherry-pick|revert)(?![\w-]| --(?:abort|no-commit|dry-run))/;
@@ -58,7 +59,8 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
     const asked = exit === 0 && /^git (?:branch --show-current|rev-parse --abbrev-ref HEAD)$/.test(command);
     // A pull request's text has headings that look like a short status.
     const status = command.includes("git status") ? SHORT_STATUS.exec(output)?.[1] : undefined;
-    see(asked ? output : (BRANCH.exec(output)?.slice(1).find(Boolean) ?? status));
+    see(asked ? output : (BRANCH.exec(output)?.[1] ?? status));
+    const switched = [...output.matchAll(SWITCHED)].at(-1);
     const mover =
       exit === 0 && !/up.to.date|nothing to commit/i.test(output) ? MOVES_HEAD.exec(command)?.[0] : undefined;
     if (mover) Object.assign(record, { movedBy: mover, isPushed: false });
@@ -68,6 +70,8 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
       Object.assign(record, { movedBy: undefined, isPushed: false });
       if (branch !== "detached") see(branch);
     }
+    // A line may commit on one branch and end on another.
+    if (switched && !commitsIn(output.slice(switched.index))[0]) see(switched[1]);
     if (record.commits.length > 0 && /\bgit (?:rebase (?!--abort)|pull .*--rebase)/.test(command))
       record.isRebased = true;
     if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output))
@@ -127,7 +131,7 @@ export function gitLines(record: GitRecord, tree: WorkingTree | undefined, worke
   const did = [
     branch &&
       branch !== tree?.branch &&
-      `${commits.length > 0 ? "worked on" : "at one point saw"} branch \`${branch}\``,
+      `${commits.length > 0 ? "was last on" : "at one point saw"} branch \`${branch}\``,
     leftBranch && leftBranch !== branch && `was on \`${leftBranch}\` earlier`,
     commits.length > 0 &&
       `committed${commits.length > 1 ? ", latest first," : ""} ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,

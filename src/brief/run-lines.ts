@@ -2,7 +2,7 @@
 import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
-import { changesAfter, compiles, culpritOf, describeRun, type Run } from "./runs.ts";
+import { changesAfter, compiles, describeRun, type Run } from "./runs.ts";
 import { commits, type Turn } from "./turns.ts";
 import { errorLineOf, isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
@@ -36,8 +36,6 @@ const isUndoneAfter = ({ index }: Run, events: readonly Recorded[]): boolean =>
 /** What has run since a failure and bears on it, without covering all that it ran. */
 function partialPass(failure: Run, later: Run[]): string | undefined {
   const passes = later.filter(({ result, checks }) => result === "passed" && checks.length > 0);
-  const culprit = culpritOf(failure);
-  if (culprit && passes.some(({ shown }) => shown.includes(culprit))) return `${culprit} passed alone`;
   if (isCompileError(failure) && passes.some(compiles)) return "the code compiled";
   const wasFixed = later.some(({ result, event }) => result !== "failed" && FIXES.test(event.command));
   if (wasFixed && failure.checks.some(({ kind }) => kind === "lint")) return "a formatter or fixer ran";

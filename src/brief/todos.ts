@@ -52,6 +52,7 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const open = todos.filter(({ status }) => status === "pending" || status === "active").slice(0, OPEN_SHOWN);
   const done = todos.filter(({ status }) => status === "done");
   const committed = later.filter(commits).length;
+  if (committed > 0 && turns.at(-1)?.ending === "done" && changed > 0) return [];
   const isBehind = committed > 0 || changed > 1;
   const work = committed > 0 ? plural(committed, "commit") : `${changed} files changed`;
   const isOver = since.length > 0 || turns.at(-1)?.ending === "done";

@@ -5,6 +5,7 @@ import { CAUSE, FAILED_TEST, TALLY, TROUBLE } from "../events/output-lines.ts";
 import type { Evidence } from "./exit-code.ts";
 
 const DETAIL_MAX_BYTES = 200;
+const NAMES_SHOWN = 3;
 const FAILED_TALLY =
   /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL|Some tests failed/;
 const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
@@ -101,15 +102,17 @@ function failureOf(lines: string[], tallies: string[]): string {
     (named.length === 0 && !count ? lines.at(-1) : undefined);
   // A bare "Error:" has its message on the next line.
   const message = /^\w+:$/.test(error ?? "") ? ` ${lines[lines.indexOf(error ?? "") + 1] ?? ""}` : "";
+  // An excerpt keeps only the first few names.
+  const mayBeMore = tests.length >= NAMES_SHOWN && !count;
   const parts = [
-    named.slice(0, 3).join(", "),
+    named.slice(0, NAMES_SHOWN).join(", "),
     error && !named.some((name) => name.includes(error.replace(/^FAIL\S* +/, ""))) ? error + message : "",
   ];
   const told = parts
     .filter(Boolean)
     .map((part) => clip(oneLine(part).replace(/:$/, ""), DETAIL_MAX_BYTES))
     // The error may be any one test's.
-    .join(named.length > 1 ? "; one error: " : ": ");
+    .join(named.length > 1 || mayBeMore ? `${mayBeMore ? " and perhaps more" : ""}; one of the errors: ` : ": ");
   const isOneOfMany = !count && new Set(lines.filter((line) => DIAGNOSTIC.test(line))).size > 1;
   return [told, count && `(${countOf([count])})`, isOneOfMany && "(and more errors)"].filter(Boolean).join(" ");
 }

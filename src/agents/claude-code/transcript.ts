@@ -15,6 +15,8 @@ import { promptEvents, withExitCode } from "./shapes.ts";
 
 const REJECTION = "The user doesn't want to proceed with this tool use.";
 const REJECTION_REASON = "the user said:\n";
+/** Narration is seldom several paragraphs, a link or a question. */
+const LOOKS_FINAL = /\n\n|https:\/\/|[?？]\s*$/;
 
 function readResult(block: Fields, row: Fields, reading: Reading): Entry[] {
   const callId = text(block.tool_use_id);
@@ -59,8 +61,9 @@ function readAssistant(row: Fields, reading: Reading): Entry[] {
   // now and then on its last. Then only the rows that close a turn tell.
   const { memo } = reading.header;
   if (message.stop_reason === "tool_use" || message.stop_reason === "end_turn") memo.recordsStops = 1;
-  const goesOn = message.stop_reason === "tool_use" || (message.stop_reason === null && Boolean(memo.recordsStops));
-  memo.mayHaveEnded = Number(goesOn && message.stop_reason === null);
+  const seemsToGoOn = message.stop_reason === null && Boolean(memo.recordsStops) && !LOOKS_FINAL.test(said);
+  memo.mayHaveEnded = Number(seemsToGoOn);
+  const goesOn = message.stop_reason === "tool_use" || seemsToGoOn;
   return said ? entriesOf([{ kind: "reply", text: said, interim: goesOn || undefined }]) : [];
 }
 
