@@ -102,6 +102,7 @@ describe("results", () => {
   });
 
   test.each([
+    ["ctest", "98% tests passed, 1 tests failed out of 66\n58 - Gcode.Vase (Failed)", "Gcode.Vase"],
     ["cargo clippy", "error: could not compile `spool` (lib) due to 1 previous error", "could not compile"],
     [
       "flutter test",
@@ -120,6 +121,10 @@ describe("results", () => {
 
   test("a command that complained and succeeded is quoted by its complaint", () => {
     expect(state(ran("./backup.sh", 0, "Unable to locate credentials\nbackup ok"))).toContain("Unable to locate");
+  });
+
+  test("what another step printed is not a command's output", () => {
+    expect(state(ran("rm old.sql; ls migrations", 0, "V27.sql"))).not.toContain("V27");
   });
 
   test("reading a file is not changing it, whatever its name", () => {

@@ -55,7 +55,7 @@ function sectionByCue({ text, isItem }: Statement, setting: Setting): "failed" |
       says("contrast", text) &&
       says("justification", text) &&
       (setting.fromEnd === 0 || isIntent));
-  return decides && isSettled(text, setting) ? "decided" : undefined;
+  return decides && topicOf(text).size >= TELLING_TERMS_MIN && isSettled(text, setting) ? "decided" : undefined;
 }
 
 /** Out of its place a statement may change its meaning, so only what says that it is next is moved there. */

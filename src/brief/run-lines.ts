@@ -1,6 +1,8 @@
 // What a brief says about commands. All of it comes from the record, and none from anybody's words.
 import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
+import { stepsOf } from "../events/shell.ts";
+import { isLook } from "./effects.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
 import { changesAfter, compiles, describeRun, type Run } from "./runs.ts";
 import { commits, type Turn } from "./turns.ts";
@@ -83,8 +85,11 @@ export function hookLines(runs: Run[], events: readonly Recorded[]): Candidate[]
 }
 
 function describeSuccess(run: Run): string {
-  const { exit, output } = run.event;
-  const lines = output.split("\n");
+  const { command, exit, output } = run.event;
+  const steps = stepsOf(command);
+  const source = steps.findLast((_, at) => steps[at - 1]?.operator !== "|");
+  // After a last step that only looks, the output's end is that step's.
+  const lines = source && isLook(source) ? [] : output.split("\n");
   // A command may report trouble and still succeed.
   const printed = clip(
     oneLine(errorLineOf(lines) ?? lines.at(-1) ?? "").replace(/^\(.*no output\)$/, ""),
