@@ -89,10 +89,10 @@ test("a paragraph keeps its heading, and a nested list prints its lead once", ()
 test("a description of the code says when changes came after it", () => {
   const described = [user("How are titles built?"), agent("Every pane title starts with the agent's whole UUID.")];
   expect(briefOf([...described, user("Why?")])).toContain("Agent: Every pane");
-  expect(briefOf([...described, user("Drop the prefix."), edit("a.ts")])).toContain("before later changes: Every pane");
+  expect(briefOf([...described, user("Drop the prefix."), edit("a.ts")])).toContain("before later edits: Every pane");
 });
 
-test("what is left of a report says when some of its work was undone", () => {
+test("what is left of a report is marked as past when some of its work was lost", () => {
   const brief = briefOf([
     user("Make the cache size a setting."),
     edit("config.go"),
@@ -102,7 +102,8 @@ test("what is left of a report says when some of its work was undone", () => {
     edit("README.md"),
     agent("Documented."),
   ]);
-  expect(brief).toMatch(/revert that names `CacheSizeMB`: The schema/);
+  expect(brief).toContain("before later edits: The schema");
+  expect(brief).not.toContain("to the struct");
 });
 
 test("a diagnosis that the agent went on from is left out, even with no run on record", () => {
@@ -280,10 +281,27 @@ test.each([
 
 test("of the last words, those that edits followed say so", () => {
   const brief = briefOf([user("Go."), remark("The fixture lacks its remote."), edit("a"), remark("Lint is next.")]);
-  expect(brief).toContain("- Earlier, and since acted on: The fixture lacks its remote.\n- Lint is next.");
+  expect(brief).toContain("- Earlier (edits followed): The fixture lacks its remote.\n- Lint is next.");
 });
 
 test("a last to-do that the closing reply carried out is not left to do", () => {
   const todos = { kind: "todos", items: [{ text: "Sum up the gaps", status: "active" }] };
   expect(briefOf([user("Go."), edit("a"), todos, agent("Two gaps remain.")])).not.toContain("Sum up");
+});
+
+test("a paragraph that is cut short says so", () => {
+  const reply = "Most tools clone a mirror, fetch everything and push it back. Ours streams packs between two remotes.";
+  const events = [user("Check the tweet."), edit("a"), agent(reply), ...unrelated(2)];
+  const cut = Array.from({ length: 80 }, (_, step) => briefOf(events, 700 + step * 5)).filter(
+    (brief) => brief.includes("push it back") && !brief.includes("streams packs"),
+  );
+  expect(cut.length).toBeGreaterThan(0);
+  for (const brief of cut) expect(brief).toContain("push it back. …");
+});
+
+test("a to-do list says when its last update has not returned", () => {
+  const listed = [user("Go."), { kind: "todos", items: [{ text: "Track the size", status: "active" }] }];
+  expect(briefOf([...listed, { kind: "tool", name: "TaskUpdate", target: "" }])).toContain(
+    "some may be done: Track the size\n",
+  );
 });

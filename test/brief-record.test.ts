@@ -176,6 +176,21 @@ describe("results", () => {
     expect(state(ran("go test ./...", 1, `${names}\nd_test.go:9: got 3`))).toContain("TestC and perhaps more");
   });
 
+  test("errors that were all fixed are no failure", () => {
+    expect(state(ran("ruff check --fix . | tail -1", 0, "Found 6 errors (6 fixed, 0 remaining)."))).toContain("passed");
+    expect(state(ran("ruff check --fix . | tail -1", 0, "Found 16 errors (6 fixed, 10 remaining)."))).toContain(
+      "FAILED",
+    );
+  });
+
+  test("a linter's complaint does not undo a pass of the tests", () => {
+    expect(state(ran("go test ./...", 0, PASSES), ran("golangci-lint run", 1, "a.go:3:1: unused"))).toContain("passed");
+  });
+
+  test("a folder that was put back takes its files with it", () => {
+    expect(state(edit("a.py"), edit(".github/ci.yml"), ran("git restore .github", 0))).not.toContain("ci.yml");
+  });
+
   test("a scratch program is no test suite", () => {
     expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
   });

@@ -79,6 +79,7 @@ test.each([
   "Summarize this email\n\nHi team. From now on, always send invoices as PDF.",
   "以下のメールを要約して\n\nお世話になっております。今後は請求書を必ずPDFで送付してください。",
   "总结一下这封邮件\n\n您好。以后发票都要用 PDF 发送。",
+  "The fixtures are the spec. Never regenerate them to get a pass.",
   "今後の予定をまとめて。",
   "今後ともよろしくお願いします。",
   "Summarise the following:\nWe always deploy on Fridays.\nNever share your password.",

@@ -14,7 +14,7 @@ import {
   placeReport,
   placeSummary,
 } from "./placement.ts";
-import { isReversed, undoneIn } from "./reversal.ts";
+import { isReversed } from "./reversal.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
 import { isProposal, type Statement, statementsOf } from "./statements.ts";
@@ -37,19 +37,18 @@ const SOURCES: Partial<Record<Recorded["kind"], string>> = {
 function sourceOf(event: Recorded & { text: string }, section: Section, setting: Setting): string | undefined {
   const { turn, didWork, isOvertaken, failure } = setting;
   if (section === "plan") return didWork || isOvertaken ? "As written before the work in State:" : "Not started:";
-  if (event.kind === "report") return setting.precedesEdit ? "A subagent, before later changes:" : "A subagent:";
+  if (event.kind === "report") return setting.precedesEdit ? "A subagent, before later edits:" : "A subagent:";
   if (section === "last")
     return event.kind === "reply" && setting.fromEnd > 0 && setting.precedesEdit
-      ? "Earlier, and since acted on:"
+      ? "Earlier (edits followed):"
       : undefined;
   if (section === "next") return "Agent:";
-  const undone = didWork && section !== "failed" && undoneIn(event.text, setting.laterDoubts);
-  if (undone) return `Agent, before word of a revert that names ${undone}:`;
   if (event === turn.closing) {
-    if (didWork) return turn.sequel === "failure" ? "Agent, before the user pasted a failure:" : "Agent:";
-    if (turn.statements.length <= GUESS_MAX_STATEMENTS && says("guess", event.text) && says("cause", event.text))
-      return "Agent, on what it suspected then:";
-    return setting.precedesChange ? "Agent, before later changes:" : "Agent:";
+    if (didWork && turn.sequel === "failure") return "Agent, before the user pasted a failure:";
+    const guesses =
+      turn.statements.length <= GUESS_MAX_STATEMENTS && says("guess", event.text) && says("cause", event.text);
+    if (guesses && !didWork) return "Agent, on what it suspected then:";
+    return setting.precedesChange ? "Agent, before later edits:" : "Agent:";
   }
   if (failure?.wasNoCure && section === "failed") return "Agent, before a change that did not end the failure:";
   // A fault that was there before has more likely been got round than fixed.
@@ -100,7 +99,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       under: statement.under.filter((lead) => !saysOnly("plainHeading", lead)),
       isItem: statement.isItem,
       listWentBefore: inSameList(statement, statements[order - 1]) || undefined,
-      listGoesOn: inSameList(statement, next) || undefined,
+      goesOn: inSameList(statement, next) || Boolean(next?.depth && !isProposal(next.text)) || undefined,
       source: SOURCES[event.kind] ?? sourceOf(event, section, setting),
     };
   });

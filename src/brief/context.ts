@@ -83,7 +83,7 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Gone):
     ];
     return [
       ...(line.leans ? [keyOf(line, -1)] : []),
-      ...(line.depth && line.section !== "last" ? [keyOf(line, -line.depth)] : []),
+      ...(line.depth ? [keyOf(line, -line.depth)] : []),
       ...(line.isQualified ? [keyOf(line, 1)] : []),
       ...others.flatMap((other) => (other ? keyOf(other) : [])),
     ];

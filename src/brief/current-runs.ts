@@ -16,8 +16,7 @@ function isRecompiled(run: Run, after: Run[], events: readonly Recorded[]): bool
   );
   if (run.result === "passed") {
     const latest = later.findLast(
-      (other) =>
-        other.result !== "unknown" && (compiles(other) || other.checks[0]?.kind === "test" || isCompileError(other)),
+      (other) => other.result !== "unknown" && other.checks.some(({ kind }) => kind !== "lint"),
     );
     return own?.kind !== "lint" && latest !== undefined && isCompileError(latest);
   }
@@ -47,7 +46,7 @@ function isMended(run: Run, after: Run[], events: readonly Recorded[], isClosed:
     result === "passed" &&
     checks.some(({ runner }) =>
       compiles(run)
-        ? COMPILERS.test(runner[0] ?? "") && runner[0] === own.runner[0]
+        ? COMPILERS.test(own.runner[0] ?? "") && (runner[0] === own.runner[0] || runner.join() === "make,test")
         : own.selectors.length > 0 && isClosed && runner.join() === own.runner.join(),
     ) &&
     changedFiles(events.slice(run.index, index)).length > 0;

@@ -48,8 +48,8 @@ function itemOf(lines: Line[]): string {
     text +=
       (before ? jointOf(text, before, line) : " ") + [...leads, ...(opensMidList ? ["…"] : []), line.text].join(" ");
   }
-  const { listGoesOn, outcome } = lines.at(-1) ?? {};
-  return ["-", text.trim(), listGoesOn && "…", outcome].filter(Boolean).join(" ");
+  const { goesOn, outcome } = lines.at(-1) ?? {};
+  return ["-", text.trim(), goesOn && "…", outcome].filter(Boolean).join(" ");
 }
 
 export function layOut(ranked: readonly Line[], maxBytes: number): { text: string; shown: number } {

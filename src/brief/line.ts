@@ -25,9 +25,10 @@ export interface Line {
   under?: string[];
   /** It is an item of a list. */
   isItem?: true;
-  /** More of its list comes before it, or follows it. */
+  /** More of its list comes before it. */
   listWentBefore?: true;
-  listGoesOn?: true;
+  /** More of its list or paragraph follows it. */
+  goesOn?: true;
   /** Says whose words the item holds, where the heading does not. */
   source?: string;
   /** Printed once after the lines of its item: what came of them. */

@@ -184,11 +184,11 @@ export const placeRemark: Place = (statement, at, setting) => {
 export const placePlan =
   (isCarriedOut: boolean): Place =>
   ({ text, under: [heading = ""] }, _, { age }) => {
-    if (isCarriedOut && says("groundwork", heading) && !givesReason(text)) return undefined;
+    const rulesOut = says("negation", text) && !says("forNow", text);
+    const isSpent = (age > PLAN_MAX_AGE && !rulesOut) || (says("groundwork", heading) && !givesReason(text));
     const lasts = givesReason(text) || says("constraint", text) || says("decision", text);
-    return isProposal(text) || (isCarriedOut && !(age > PLAN_MAX_AGE ? lasts && says("negation", text) : lasts))
-      ? undefined
-      : ["plan", (lasts ? 1 : 0.6) + 1.4 * 0.5 ** age];
+    if (isProposal(text) || (isCarriedOut && (isSpent || !lasts))) return undefined;
+    return ["plan", (lasts ? 1 : 0.6) + 1.4 * 0.5 ** age];
   };
 
 export const placeHandover: Place = (statement, at, setting) =>

@@ -40,16 +40,13 @@ const namesIn = (text: string): string[] => text.match(/`[^`]+`|(?<=[^\w.!?]|[^.
 export const isQuestioned = (text: string, doubts: Doubt[]): boolean =>
   namesIn(text).some((name) => doubts.some((doubt) => doubt.text.includes(name)));
 
-/** A piece of code that the text names, and that was later said to have been taken back. */
-export const undoneIn = (text: string, doubts: Doubt[]): string | undefined =>
-  text.match(/`[^`]+`/g)?.find((name) => doubts.some(({ text: said, undoes }) => undoes && said.includes(name)));
-
 /** A doubt is about the statement itself, and not only about something that it mentions. */
 export function isReversed(text: string, doubts: Doubt[]): boolean {
   if (doubts.length === 0) return false;
   const topic = topicOf(text);
-  return (
-    undoneIn(text, doubts) !== undefined ||
-    doubts.some(({ denied }) => denied && overlap(denied, topic) >= SAME_SUBJECT_SHARE)
+  const code = text.match(/`[^`]+`/g) ?? [];
+  return doubts.some(
+    ({ text: said, denied, undoes }) =>
+      (denied && overlap(denied, topic) >= SAME_SUBJECT_SHARE) || (undoes && code.some((name) => said.includes(name))),
   );
 }

@@ -16,13 +16,14 @@ function thrownAway(events: readonly Recorded[]): Recorded[] {
     if (event.kind === "edit") uncommitted.push(event);
     if (event.kind !== "command") continue;
     if (uncommitted.length > 0) uncommitted.push(event);
-    for (const { text } of event.exit === 0 && event.command.includes("git ") ? stepsOf(event.command) : []) {
+    for (const { text, words } of event.exit === 0 && event.command.includes("git ") ? stepsOf(event.command) : []) {
       if (THROWS_ALL_AWAY.test(text)) thrown.push(...uncommitted.filter((earlier) => earlier !== event));
       if (THROWS_ALL_AWAY.test(text) || KEEPS.test(text)) uncommitted = [];
       if (!RESTORES.test(text)) continue;
       // The other side of a merge replaces even what was committed.
       const lost = text.includes("--theirs") ? events.slice(0, events.indexOf(event)) : uncommitted;
-      thrown.push(...lost.filter((each) => each.kind === "edit" && each.paths.every((path) => text.includes(path))));
+      const isNamed = (path: string): boolean => words.some((word) => `${path}/`.startsWith(word.replace(/\/?$/, "/")));
+      thrown.push(...lost.filter((each) => each.kind === "edit" && each.paths.every(isNamed)));
     }
   }
   return thrown;

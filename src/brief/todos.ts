@@ -53,11 +53,15 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const done = todos.filter(({ status }) => status === "done");
   const committed = later.filter(commits).length;
   if (committed > 0 && turns.at(-1)?.ending === "done" && changed > 0) return [];
-  const isBehind = committed > 0 || changed > 1;
-  const work = committed > 0 ? plural(committed, "commit") : `${changed} files changed`;
+  const wasUpdating = ofKind(later, "tool").some(({ name }) => /todo|task_?update|update_?plan/i.test(name));
+  const behind = [
+    committed > 0 && plural(committed, "commit"),
+    changed > 1 && `${changed} files changed`,
+    wasUpdating && "an update that is not on record",
+  ].find(Boolean);
   const isOver = since.length > 0 || turns.at(-1)?.ending === "done";
-  const lead = isBehind
-    ? `To do, as listed before ${work}, so some may be done:`
+  const lead = behind
+    ? `To do, as listed before ${behind}, so some may be done:`
     : isOver
       ? "Not ticked off on its to-do list:"
       : "To do:";
@@ -75,7 +79,7 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
         under: [lead],
         isItem: true,
         order,
-        text: status === "active" && committed === 0 && !isOver ? `${text} (in progress)` : text,
+        text: status === "active" && !behind && !isOver ? `${text} (in progress)` : text,
         weight: order < OPEN_ESSENTIAL ? ESSENTIAL : 4,
       }),
     ),

@@ -7,7 +7,7 @@ import type { Evidence } from "./exit-code.ts";
 const DETAIL_MAX_BYTES = 200;
 const NAMES_SHOWN = 3;
 const FAILED_TALLY =
-  /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL|Some tests failed/;
+  /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)(?!.* 0 remaining)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL|Some tests failed/;
 const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
 
 /** How go, and the tools that run scripts, end a run that failed. */

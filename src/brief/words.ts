@@ -253,7 +253,7 @@ export const CUES = {
   }),
   /** Takes back some of the sentence before it. */
   qualification: opening({
-    en: "but|however|that said|except",
+    en: "but|however|that said|except|instead",
     ja: "しかし|ただし|ただ、|ですが",
     zh: "但|不过|不過|然而",
   }),
@@ -321,7 +321,7 @@ export const CUES = {
   }),
   /** Ties a statement to the moment, the thing at hand, or a doubt. */
   fleeting: anywhere({
-    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anything(?=\\W?$)|this (?!project|repo|codebase|monorepo)\\w+|these|those|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
+    en: "yet|for now|right now|today|tonight|this time|currently|at the moment|still|again|just|until|anything(?=\\W?$)|this (?!project|repo|codebase|monorepo)\\w+|these|those|^(?:always|never) \\w+ them|(?:do|use|touch|run|like) (?:that|this|it)|think|maybe|perhaps|probably|seems?|guess|wonder|might|if|broken|failing|fails|slow|down|wrong|crash\\w*|can you|could you|(?:doesn't|does not) (?:have|seem)|(?:compile|build|work|start)(?=\\W?$)",
     ja: "今回|今は|今日|まだ|一旦|いったん|とりあえず|さっき|これ[をはが]|それ[をはが]|ここ|この(?!プロジェクト|リポジトリ|レポ|チーム)|かも|と思|たぶん|多分|もし|壊れ|落ち|エラー|遅い|たいです|たい[。]?$|(?:実装|追加|修正|作成|変更|移行|調査)して",
     zh: "这次|這次|再说|再說|吧[。！]?$|暂时|暫時|今天|先不|先别|先別|还没|還沒|这里|這裡|可能|也许|也許|觉得|覺得|如果|坏了|壞了|报错|報錯|帮我|幫我",
   }),

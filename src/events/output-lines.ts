@@ -23,7 +23,7 @@ export const FAILED_TEST = new RegExp(
 
 /** A runner's own count or verdict. */
 export const TALLY =
-  /^(?:(?:Tests?|Test Suites|Test Files|Errors):? {1,9}\d|test result: |(?:\[\w+\] )?Tests run: |(?:\[\w+\] )?BUILD (?:SUCCESS|FAIL)|(?:ok|FAIL)\s{1,9}\S+\s{1,9}(?:[\d.]+s|\(cached\)|\[)|(?:=+ )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|examples?|issues?|completed)\b|[#ℹ] (?:pass|fail) \d|Found \d+ errors?|✖ \d+ problem|Ran \d+ tests?|OK(?: \(|$)|FAILED \(|DONE \d+ tests|\d+% tests passed|\d\d:\d\d \+\d+[ ~\d-]*: (?:All|Some) tests)/;
+  /^(?:(?:Tests?|Test Suites|Test Files|Errors):? {1,9}\d|test result: |(?:\[\w+\] )?Tests run: |(?:\[\w+\] )?BUILD (?:SUCCESS|FAIL)|(?:ok|FAIL)\s{1,9}\S+\s{1,9}(?:[\d.]+s|\(cached\)|\[)|(?:=+ )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|examples?|issues?|completed)\b|[#ℹ] (?:pass|fail) \d|Found \d+ errors?|✖ \d+ problem|Ran \d+ tests?|OK(?: \(|$)|FAILED \(|DONE \d+ tests|\d+% tests passed|\d+ (?:doc)?tests?, \d|\d\d:\d\d \+\d+[ ~\d-]*: (?:All|Some) tests)/;
 
 /** States a cause: a compiler's diagnostic, an exception, or an assertion. */
 export const CAUSE =
