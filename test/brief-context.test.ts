@@ -305,3 +305,12 @@ test("a to-do list says when its last update has not returned", () => {
     "some may be done: Track the size\n",
   );
 });
+
+test("a to-do list from before a later turn's work says that some may be done", () => {
+  const listed = [
+    user("Plan."),
+    { kind: "todos", items: [{ text: "Fix the drop", status: "pending" }] },
+    agent("Listed."),
+  ];
+  expect(briefOf([...listed, user("I fixed it, merge."), ran("git merge fix", 0)])).toContain("some may be done");
+});

@@ -191,6 +191,20 @@ describe("results", () => {
     expect(state(edit("a.py"), edit(".github/ci.yml"), ran("git restore .github", 0))).not.toContain("ci.yml");
   });
 
+  test.each(["pnpm vue-tsc --noEmit", "./scripts/generate.sh"])(
+    "%s is not left failing when it ran again first",
+    (command) => {
+      const again = ran(`${command} && pnpm vitest run`, 1, "Tests 1 failed | 5 passed (6)");
+      expect(
+        briefOf([user("Go."), ran(command, 2, "a.ts(3,5): error TS2322: No."), edit("a.ts"), again]),
+      ).not.toContain("TS2322");
+    },
+  );
+
+  test("a folder that was removed takes its files with it", () => {
+    expect(state(edit("a.ts", "app/cron/route.ts"), ran("rm -r app/cron", 0))).not.toContain("route.ts");
+  });
+
   test("a scratch program is no test suite", () => {
     expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
   });

@@ -10,7 +10,7 @@ const KINDS = {
   test: /(?:^|[:/_.-])(?:tests?|specs?|e2e)(?:$|[:_.-])|^(?:jest|vitest|mocha|pytest|rspec|phpunit|unittest|ctest|tox|nextest|gotestsum|bats|verify)$|[a-z]Test$/,
   lint: /lint|^(?:vet|clippy|ruff|rubocop|biome|flake8|shellcheck|analyze)$|[a-z]Check$|^(?:fmt|format):check$/,
   build: /^(?:build|compile|assemble|package)(?:$|:)/,
-  check: /^(?:check|type-?check)(?:$|[:-])|^(?:tsc|tsgo|mypy|pyright)$/,
+  check: /^(?:check|type-?check)(?:$|[:-])|^(?:(?:vue-)?tsc|tsgo|svelte-check|mypy|pyright)$/,
 };
 type Kind = keyof typeof KINDS;
 

@@ -37,7 +37,8 @@ export function goneFiles(events: readonly Recorded[]): Gone {
       const target = program === "mv" ? named.pop() : undefined;
       for (const path of program === "rm" || program === "mv" ? written : []) {
         // The shell may have been in any folder above the file.
-        if (named.some((name) => `/${path}`.endsWith(`/${name}`))) gone.set(path, event);
+        if (named.some((name) => `/${path}`.endsWith(`/${name}`) || path.startsWith(name.replace(/\/?$/, "/"))))
+          gone.set(path, event);
         if (`/${path}`.endsWith(`/${target}`)) gone.delete(path);
       }
     }

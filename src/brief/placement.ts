@@ -66,7 +66,8 @@ export const placeLastReply: Place = (statement, at, setting) => {
   const closes = fromEnd === 0 && topicOf(text).size >= TELLING_TERMS_MIN;
   const standsAlone = !says("anaphor", text) && (isItem ? under.length === 0 : depth === 0 || closes);
   const asks = isProposal(text) && (fromEnd < CLOSING_STATEMENTS || (endsInQuestion(text) && under.length === 0));
-  if (under.some((lead) => says("toDo", lead)) || (standsAlone && (asks || says("toDo", text)))) return ["next", 6];
+  if (under.some((lead) => says("toDo", lead)) || (standsAlone && (asks || says("toDo", text))))
+    return ["next", fromEnd === 0 && endsInQuestion(text) ? ESSENTIAL : 6];
   if (at === 0) return ["last", ESSENTIAL];
   return ["last", isOpen(statement) || isProposal(text) ? 6 : sectionByCue(statement, setting) ? 4 : 3];
 };

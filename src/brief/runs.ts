@@ -126,6 +126,7 @@ export function supersedes(later: Run, earlier: Run): boolean {
     return earlier.checks.every((check) => later.checks.some((other) => covers(other, check)));
   return (
     later.shown === earlier.shown ||
+    later.event.command.includes(earlier.event.command) ||
     (later.result !== "failed" && later.shown.includes(earlier.opening)) ||
     concludesMerge(later, earlier) ||
     pushesAgain(later, earlier)

@@ -36,7 +36,8 @@ function withoutFiller(thought: string): string {
 
 /** A few words, such as "Cause: lexical sort.", are kept with the sentence that they lead into. */
 function withFragmentsJoined(thoughts: string[]): string[] {
-  const tells = (text: string): boolean => !isProposal(text) && !saysAny(["intent", "passClaim", "gitClaim"], text);
+  const tells = (text: string): boolean =>
+    !isProposal(text) && !introduces(text) && !saysAny(["intent", "passClaim", "gitClaim"], text);
   const joined: string[] = [];
   for (const thought of thoughts) {
     const last = joined.at(-1) ?? "";

@@ -57,6 +57,7 @@ export function todoLines(events: readonly Recorded[], turns: Turn[]): Candidate
   const behind = [
     committed > 0 && plural(committed, "commit"),
     changed > 1 && `${changed} files changed`,
+    since.some(({ didWork }) => didWork) && "later work",
     wasUpdating && "an update that is not on record",
   ].find(Boolean);
   const isOver = since.length > 0 || turns.at(-1)?.ending === "done";
