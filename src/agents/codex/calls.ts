@@ -41,10 +41,10 @@ export function readOutput(item: Fields, reading: Reading): Entry[] {
   }
   const call = reading.calls.get(callId);
   if (!call) return [];
-  const output = text(call.input.printed) + result.output;
+  const output = text(call.printed) + result.output;
   if (!running || !isShell(call.name))
     return finishCall(reading, callId, { ...result, output }, keyOf(reading, callId));
-  call.input = { ...call.input, running, printed: output };
+  Object.assign(call, { input: { ...call.input, running }, printed: output });
   return [];
 }
 
