@@ -29,7 +29,7 @@ describe("what followed the last words", () => {
 
   test("counts every command and file", () => {
     expect(after(ran("sed -i s/a/b/ x.ts", 0), ran("sed -i s/a/b/ y.ts", 0))).toContain("ran 2 commands");
-    expect(after(ran("go test ./a", null), ran("go test ./b", null))).toContain("began 2 commands");
+    expect(after(ran("go test ./a", null), ran("go test ./b", null))).toContain("2 commands may not");
     expect(after(edit("a", "b", "c", "d", "e", "f"))).toContain("and 2 more");
   });
 });

@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import { isWork, type Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
 import { type Candidate, ESSENTIAL, positionOf } from "./line.ts";
-import { isPending, type Run } from "./runs.ts";
+import type { Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 
 const LAST_FILES_SHOWN = 4;
@@ -19,14 +19,15 @@ export function aftermathLines(last: Turn | undefined, said: Candidate[], runs: 
   const files = changedFiles(later).map((path) => basename(path));
   const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
   const ran = runs.filter(({ event }) => later.includes(event));
-  const pending = ran.filter(isPending).length;
+  // A call that has not returned is logged last, whenever it began.
+  const pending = ran.filter(({ event }) => event.exit === null).length;
   const did = [
     files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
     ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
-    pending > 0 && `began ${plural(pending, "command")} with no result on record`,
     later.some(({ kind }) => kind === "plan") && "set out its plan",
     triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",
   ].filter(Boolean);
-  const text = did.length > 0 ? `(It then ${did.join(" and ")}.)` : "(No change is on record after that.)";
+  const told = did.length > 0 ? `It then ${did.join(" and ")}.` : "No change is on record after that.";
+  const text = `(${told}${pending > 0 ? ` ${plural(pending, "command")} may not have finished.` : ""})`;
   return [{ section: "last", order: Number.MAX_SAFE_INTEGER, weight: ESSENTIAL, text }];
 }

@@ -20,7 +20,7 @@ import { type Results, type Setting, settingsIn } from "./setting.ts";
 import { isProposal, type Statement, statementsOf } from "./statements.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
 import { changedFiles, type Turn } from "./turns.ts";
-import { givesReason, isSetback, says, saysOnly } from "./words.ts";
+import { givesReason, isSetback, says, saysAny, saysOnly } from "./words.ts";
 
 const STATEMENT_MAX_BYTES = 500;
 /** For scripts without spaces, where a few words already give many terms. */
@@ -92,7 +92,7 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       order,
       weight,
       leans: weight !== ESSENTIAL && leans(statement, order, isClosing || isLastWord),
-      isQualified: next && says("qualification", next.text) && !isProposal(next.text),
+      isQualified: next && saysAny(["qualification", "untested"], next.text) && !isProposal(next.text),
       text: clip(numbered(statement).replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       isCaveat: says("open", statement.text) && !isProposal(statement.text),
       depth: statement.depth,

@@ -6,6 +6,7 @@ import { stepsOf } from "../events/shell.ts";
 import { plural } from "../events/wording.ts";
 import { changesByShell } from "./effects.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
+import { leftInStash } from "./stash.ts";
 import { changedFiles, commits } from "./turns.ts";
 
 const FILES_IN_FULL = 6;
@@ -52,6 +53,13 @@ export function removalLines(events: readonly Recorded[], gone: Gone): Candidate
   if (removed.length === 0) return [];
   const text = `Removed: ${clip(removed.join(", "), FOLDER_MAX_BYTES)}`;
   return [{ section: "state", order: FIRST_ORDER - 1, weight: 8, text }];
+}
+
+export function stashLines(events: readonly Recorded[]): Candidate[] {
+  const names = changedFiles(leftInStash(events)).map((path) => basename(path));
+  if (names.length === 0) return [];
+  const text = `It ran \`git stash\`, with no pop since, on changes to ${clip(names.join(", "), FOLDER_MAX_BYTES)}`;
+  return [{ section: "state", order: FIRST_ORDER + 0.5, weight: ESSENTIAL, text }];
 }
 
 /** The files that these events changed: a few by name, and more by their number. */

@@ -4,7 +4,7 @@ import { agentLines } from "./agent-lines.ts";
 import { commitLines } from "./commit-lines.ts";
 import { withContext } from "./context.ts";
 import { currentRuns, withoutReplaced } from "./current-runs.ts";
-import { fileLines, goneFiles, removalLines } from "./file-lines.ts";
+import { fileLines, goneFiles, removalLines, stashLines } from "./file-lines.ts";
 import { type GitRecord, gitRecordOf } from "./git-state.ts";
 import { hindsightOn } from "./hindsight.ts";
 import type { Line } from "./line.ts";
@@ -64,6 +64,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     ...futileLines(current, runs, last),
     ...removalLines(events, gone),
     ...fileLines(events, gone),
+    ...stashLines(events),
     ...aftermathLines(last, said, runs),
     ...todoLines(events, turns),
     ...said,

@@ -125,6 +125,7 @@ export const placeEarlierReply: Place = (statement, at, setting) => {
   if (at === 0 && says("refutation", text)) return ["earlier", 3 + weight];
   const cued = sectionByCue(statement, setting);
   if (cued) return [cued, 1 + weight];
+  if (says("untested", text) && !setting.precedesChange) return ["earlier", 0.8 + weight];
   // One open point does not make a whole list of them.
   if (
     isOpen(statement.items?.[0] ?? statement) &&
@@ -153,6 +154,8 @@ export const placeRemark: Place = (statement, at, setting) => {
   }
   if (setting.precedesAnswer || (setting.wasRevised && (failure || says("cause", text)) && !isSetback(text)))
     return undefined;
+  // A diagnosis that it neither acted on nor stopped at did not hold.
+  if (!turn.closing && !setting.precedesEdit && fromEnd >= LAST_REMARKS && says("cause", text)) return undefined;
   if (failure?.wasNoCure && !isSetback(text)) return says("cause", text) ? ["failed", 1 + recency(age)] : undefined;
   // Right after an objection, the agent says what it had got wrong.
   if (setting.isFirst && says("objection", turn.request?.thoughts[0] ?? "") && !isIntent && !says("guess", text))

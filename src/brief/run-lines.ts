@@ -1,10 +1,11 @@
 // What a brief says about commands. All of it comes from the record, and none from anybody's words.
 import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
-import { stepsOf } from "../events/shell.ts";
+import { programOf, stepsOf } from "../events/shell.ts";
 import { isLook } from "./effects.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
 import { changesAfter, compiles, describeRun, type Run } from "./runs.ts";
+import { leftInStash } from "./stash.ts";
 import { commits, type Turn } from "./turns.ts";
 import { errorLineOf, isCompileError } from "./verdict.ts";
 import { says } from "./words.ts";
@@ -19,6 +20,7 @@ const FIRST_ORDER = 1000;
 /** A slip in an earlier turn was got round some other way. A package or a release that failed is still worth knowing. */
 const FAILS_LASTINGLY = /\b(?:install|add|get|upgrade|publish|deploy|push|migrate)\b/;
 const FIXES = /\b(?:fmt|format|gofmt -w|\w+Apply)(?![\w:-])|--(?:fix|write|autocorrect)\b|:fix\b/;
+const ONLY_SELECTS = /^(?:head|tail|tee|cat|[ef]?grep|rg)$/;
 /** A line that opens with a bracket is git's own, and quotes the commit's subject. */
 const HOOK_PASSED = /^(?!\[).*\bchecks passed\b/i;
 
@@ -52,6 +54,7 @@ function withSequel(told: string, run: Run, runs: Run[], events: readonly Record
   const changed = changesAfter(run, events);
   const since = [
     changed && `${changed} changed`,
+    leftInStash(events).includes(run.event) && "the work that it ran on was stashed",
     run.result === "passed" && isUndoneAfter(run, events) && "there was word of a revert",
     run.result === "failed" && partialPass(run, runs.slice(runs.indexOf(run) + 1)),
   ].filter(Boolean);
@@ -88,8 +91,10 @@ function describeSuccess(run: Run): string {
   const { command, exit, output } = run.event;
   const steps = stepsOf(command);
   const source = steps.findLast((_, at) => steps[at - 1]?.operator !== "|");
-  // After a last step that only looks, the output's end is that step's.
-  const lines = source && isLook(source) ? [] : output.split("\n");
+  // After a last step that only looks, or that reworks what is piped to it, the output's end is that step's.
+  const isReworked =
+    source && steps.slice(steps.indexOf(source) + 1).some((step) => !ONLY_SELECTS.test(programOf(step)));
+  const lines = source && (isLook(source) || isReworked) ? [] : output.split("\n");
   // A command may report trouble and still succeed.
   const printed = clip(
     oneLine(errorLineOf(lines) ?? lines.at(-1) ?? "").replace(/^\(.*no output\)$/, ""),

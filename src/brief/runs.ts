@@ -7,12 +7,14 @@ import { type Check, checksOf, covers } from "./checks.ts";
 import { changesByShell, isLook, rewrites } from "./effects.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
 import { changesIn } from "./file-lines.ts";
+import { stashMoveOf } from "./stash.ts";
 import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
 const SOUNDS_FINAL =
   /^all |\b(?:(?:0|no) (?:issues|errors|offenses|problems)|pass|succe|clean|built|compiled|aborted|cancel|warning)|^Finished `/i;
-const STASH = /^git stash(?: (pop|apply)\b| (?!list|show|drop|clear)|$)/;
+/** Maven and Gradle give one verdict on all that they ran, so no filter can have hidden a failure beside it. */
+const BUILD_SUCCESS = /^(?:\[INFO\] )?BUILD SUCCESS/m;
 
 export interface Run extends Verdict, Evidence {
   event: Recorded & { kind: "command" };
@@ -40,7 +42,8 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   const folder = steps.find((step) => programOf(step) === "cd")?.words[1]?.replace(/^\.\/?/, "") ?? "";
   const checking = acting.filter((step) => checksOf(step, folder).length > 0);
   const found = evidenceOf(event, steps, steps.indexOf(checking[0] ?? acting[0]));
-  const evidence = isPasted ? { ...found, exit: null } : found;
+  const isOutputWhole = found.isOutputWhole || (checking.length === 1 && BUILD_SUCCESS.test(event.output));
+  const evidence = { ...found, isOutputWhole, exit: isPasted ? null : found.exit };
   // In `fmt && test`, a failure may belong to either.
   const named = checking.length > 0 && !evidence.exit ? checking : acting;
   // The end of a pipe means nothing without its start.
@@ -92,8 +95,8 @@ export function runsOf(events: readonly Recorded[]): Run[] {
     const steps = stepsOf(event.command);
     let checksStashed = false;
     for (const step of isStashed || event.command.includes("git stash") ? steps : []) {
-      const stash = STASH.exec(step.text);
-      if (stash) isStashed = !stash[1];
+      const move = stashMoveOf(step);
+      if (move) isStashed = move === "away";
       else checksStashed ||= isStashed && !isLook(step) && checksOf(step, "").length > 0;
     }
     return checksStashed ? [] : (runOf(event, steps, index) ?? []);

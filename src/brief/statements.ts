@@ -100,8 +100,9 @@ export function statementsOf(markdown: string): Statement[] {
       const text = plain(body);
       const hasChildren = (ITEM.exec(next)?.[1]?.length ?? 0) > indent.length;
       if (!indent) {
-        // A number that does not go on from the last belongs to an outer list.
-        if (Number(marker) > 1 && Number(marker) !== Number(label) + 1) lead = undefined;
+        // A number that does not go on from the last, and that nothing introduces, belongs to an outer list.
+        if (Number(marker) > 1 && Number(marker) !== Number(label) + 1 && !introduces(lines[index - 1] ?? ""))
+          lead = undefined;
         label = marker ?? LABEL.exec(text)?.[1];
         parent = hasChildren && byteLength(text) <= LEAD_MAX_BYTES ? text.replace(/[:：.]?$/, ":") : undefined;
         if (parent) continue;

@@ -30,6 +30,8 @@ export interface Verdict {
   detail: string;
 }
 
+const sum = (counts: string[]): number => counts.reduce((total, count) => total + Number(count), 0);
+
 /** Runners that count each package or binary by itself. */
 function countOf(tallies: string[], isTail = false): string {
   const packages = tallies.filter((line) => /^ok\s/.test(line)).length;
@@ -38,8 +40,11 @@ function countOf(tallies: string[], isTail = false): string {
   if (packages > 1)
     return `${packages}${isTail || packages >= 10 || tallies.join("").length > 700 ? "+" : ""} packages ok`;
   const binaries = tallies.flatMap((line) => /^test result: ok\. (\d+)/.exec(line)?.[1] ?? []);
-  if (binaries.length > 1)
-    return `${binaries.reduce((sum, count) => sum + Number(count), 0)}${isTail ? "+" : ""} passed`;
+  if (binaries.length > 1) return `${sum(binaries)}${isTail ? "+" : ""} passed`;
+  const modules = tallies.flatMap(
+    (line) => /Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$/.exec(line)?.[1] ?? [],
+  );
+  if (modules.length > 1) return `${sum(modules)}+ tests run`;
   const counts = tallies.filter((line) => /^\d+ (?:pass|fail)$|^[#ℹ] /.test(line));
   const line = counts.length > 0 ? counts.join(", ") : (tallies.findLast((tally) => /\d/.test(tally)) ?? "");
   return oneLine(line.replace(/^=+ | =+$|^\[\w+\] /g, ""));

@@ -241,7 +241,7 @@ export const CUES = {
   }),
   /** Points back from the middle of a sentence. */
   backReference: anywhere({
-    en: "(?:this|that) (?:problem|issue|error|bug|failure|approach)|the (?:latter|former)",
+    en: "(?:this|that) (?:problem|issue|error|bug|failure|approach)|the (?:latter|former)|^with(?:out)? (?:it|them|this|that)(?=,)|(?:it|they) (?:is|are|does|do)(?:n't| not)?(?=\\.$)",
     ja: "[こそ]の(?:問題|エラー|件|方法)",
     zh: "[这這那][个個](?:问题|問題|错误|錯誤|方法)",
   }),
@@ -256,6 +256,12 @@ export const CUES = {
     en: "but|however|that said|except|instead",
     ja: "しかし|ただし|ただ、|ですが",
     zh: "但|不过|不過|然而",
+  }),
+  /** Owns that something was never checked, which takes back some of any claim before it. */
+  untested: anywhere({
+    en: "(?:tests?|checks?)\\b.{0,40}\\bskipped|untested|(?:did|have|has|was|were)(?:n't| not) (?:been )?(?:run|tested|verified)",
+    ja: "未(?:検証|実行)|(?:実行|検証|テスト)(?:は)?していません",
+    zh: "[未没沒]有?(?:测试|測試|验证|驗證)过?",
   }),
   /** A question that lacks its mark. */
   asking: anywhere({

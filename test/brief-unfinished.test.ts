@@ -1,0 +1,113 @@
+// Work that is not where a reader would take it to be: still running, stashed, or never checked.
+import { describe, expect, test } from "bun:test";
+import { format } from "../src/agents/codex/transcript.ts";
+import { unfinishedCalls } from "../src/agents/transcript.ts";
+import { agent, briefOf, edit, expectTogether, ran, remark, section, unrelated, user } from "./support/events.ts";
+
+const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
+const state = (...events) => section(briefOf([user("Go."), ...events]), "State");
+
+describe("a command that is still running", () => {
+  const running = (printed: string) => {
+    const reading = { header: { memo: {} }, calls: new Map() };
+    const output = `Process running with session ID 7\nOutput:\n${printed}`;
+    for (const payload of [
+      { type: "function_call", name: "exec_command", call_id: "c", arguments: '{"cmd":"go test ./..."}' },
+      { type: "function_call_output", call_id: "c", output },
+    ])
+      format.read({ type: "response_item", payload }, reading);
+    return unfinishedCalls(reading).map(({ event }) => event);
+  };
+
+  test("has failed once it has printed a failure", () => {
+    expect(state(...running("cart_test.go:17:6: undefined: errors"))).toContain("FAILED: cart_test.go:17:6");
+  });
+
+  test("has not passed, whatever it has printed", () => {
+    expect(state(...running("ok  \tshop/cart\t0.2s"))).toContain("result unknown");
+  });
+
+  test("is not said to have followed the agent's last words", () => {
+    expect(briefOf([user("Go."), remark("One import is missing, so I'm adding it."), ...running("")])).toContain(
+      "(No change is on record after that. 1 command may not have finished.)",
+    );
+  });
+});
+
+describe("a stash", () => {
+  const work = [edit("done.go"), ran("git commit -am x", 0), edit("refund.go"), ran("go test ./...", 1, FAILS)];
+
+  test("that is left behind takes the edits and their results with it", () => {
+    const told = state(...work, ran('git stash push -m "for later"', 0));
+    expect(told).toContain("with no pop since, on changes to refund.go\n");
+    expect(told).toContain("the work that it ran on was stashed");
+  });
+
+  test.each([
+    [[ran("git stash", 0), ran("git stash pop", 0)]],
+    [[ran("git stash && git pull && git stash apply", 0)]],
+    [[ran("git stash push -- other.go", 0)]],
+    [[ran("git stash list", 0)]],
+    [[ran("git stash", 1)]],
+  ])("that holds none of the work is not spoken of: %#", (commands) => {
+    expect(state(...work, ...commands)).not.toMatch(/no pop|was stashed/);
+  });
+});
+
+describe("a filtered command", () => {
+  const MODULES = [22, 57].map((count) => `[INFO] Tests run: ${count}, Failures: 0, Errors: 0, Skipped: 0`).join("\n");
+
+  test("has passed when the build tool says so of the whole build", () => {
+    expect(state(ran("mvn verify | grep -E 'Tests|BUILD'", 0, `${MODULES}\n[INFO] BUILD SUCCESS`))).toContain(
+      "`mvn verify` passed: 79+ tests run",
+    );
+    expect(state(ran("mvn verify | grep Tests", 0, MODULES))).toContain("result unknown");
+    expect(state(ran("mvn verify | grep BUILD; npm test | head", 0, "[INFO] BUILD SUCCESS"))).toContain("unknown");
+  });
+
+  test("is not credited with what a later step made of its output", () => {
+    expect(state(ran("./report --dry-run | sort | uniq -d | wc -l", 0, "37"))).not.toContain("37");
+    expect(state(ran("./report --dry-run | tail -1", 0, "37 rows"))).toContain("37 rows");
+  });
+
+  test("that only looks is no failure when its code is passed on", () => {
+    expect(briefOf([user("Go."), ran("gh pr checks 9 | cut -f1; exit $?", 8, "pending")])).not.toContain("FAILED");
+  });
+});
+
+describe("an earlier reply", () => {
+  const around = (reply: string) => [user("Add the export."), edit("a.go"), agent(reply), ...unrelated(2)];
+
+  test.each([
+    [
+      "The export is covered by `TestExportToBucket` in the storage suite.\n\nThat test is skipped without a token.",
+      "TestExportToBucket",
+      "skipped",
+    ],
+    [
+      "The full suite needs the variable `TZ=UTC` in its environment. Without it, `FormatsObservationTime` breaks on dates.",
+      "FormatsObservationTime",
+      "TZ=UTC",
+    ],
+    [
+      "For plain progress:\n\n1. Count the bytes read\n2. Feed the ticker\n\nFor full parity, then also:\n3. Verify the sideband framing\n4. Tee the stderr stream",
+      "sideband",
+      "full parity",
+    ],
+  ])("keeps a statement with what limits it: %#", (reply, shown, context) => {
+    expectTogether(around(reply), shown, context);
+  });
+
+  test("gives no diagnosis that the agent went on from without acting", () => {
+    const doubts = ["The binding is live after all.", "The cache is cleared too.", "So the colours ought to change."];
+    const brief = briefOf([
+      user("The theme does not refresh."),
+      remark("The root cause is that the message component captures the theme when it is built."),
+      ...doubts.flatMap((text) => [ran("cat theme.ts", 0), remark(text)]),
+      { kind: "stop", reason: "interrupted" },
+      ...unrelated(2),
+    ]);
+    expect(brief).toContain("does not refresh");
+    expect(brief).not.toContain("captures the theme");
+  });
+});
