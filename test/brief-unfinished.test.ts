@@ -1,7 +1,6 @@
 // Work that is not where a reader would take it to be: still running, stashed, or never checked.
 import { describe, expect, test } from "bun:test";
 import { format } from "../src/agents/codex/transcript.ts";
-import { unfinishedCalls } from "../src/agents/transcript.ts";
 import { agent, briefOf, edit, expectTogether, ran, remark, section, unrelated, user } from "./support/events.ts";
 
 const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
@@ -11,13 +10,16 @@ describe("a command that is still running", () => {
   const running = (printed: string) => {
     const reading = { header: { memo: {} }, calls: new Map() };
     const output = `Process running with session ID 7\nOutput:\n${printed}`;
-    for (const payload of [
+    return [
       { type: "function_call", name: "exec_command", call_id: "c", arguments: '{"cmd":"go test ./..."}' },
       { type: "function_call_output", call_id: "c", output },
-    ])
-      format.read({ type: "response_item", payload }, reading);
-    return unfinishedCalls(reading).map(({ event }) => event);
+    ].flatMap((payload) => format.read({ type: "response_item", payload }, reading).map(({ event }) => event));
   };
+
+  test("is on record where it printed, so that a later run outranks it", () => {
+    const fixed = [edit("cart_test.go"), ran("go test ./...", 0, "ok  \tshop/cart\t0.2s")];
+    expect(state(...running("cart_test.go:17:6: undefined: errors"), ...fixed)).not.toContain("FAILED");
+  });
 
   test("has failed once it has printed a failure", () => {
     expect(state(...running("cart_test.go:17:6: undefined: errors"))).toContain("FAILED: cart_test.go:17:6");
@@ -28,9 +30,9 @@ describe("a command that is still running", () => {
   });
 
   test("is not said to have followed the agent's last words", () => {
-    expect(briefOf([user("Go."), remark("One import is missing, so I'm adding it."), ...running("")])).toContain(
-      "(No change is on record after that. 1 command may not have finished.)",
-    );
+    expect(
+      briefOf([user("Go."), remark("One import is missing, so I'm adding it."), ran("go test ./...", null)]),
+    ).toContain("(No change is on record after that. 1 command may not have finished.)");
   });
 });
 

@@ -7,8 +7,6 @@ export interface ToolCall {
   input: Fields;
   /** The agent's hooks give calls no id, so the two records of one are paired by what they say. */
   anonymous?: true;
-  /** What a command that is still running has printed so far. */
-  printed?: string;
 }
 
 export interface ToolResult {
@@ -137,9 +135,9 @@ const readerOf = (name: string): ToolReader | undefined => READERS.get(name.toLo
 export const isShell = (name: string): boolean => readerOf(name) === shell;
 
 /** The events of a call. With no result it was cut short: a command may have run, and nothing else is assumed. */
-export function toolEvents({ name, input, printed = "" }: ToolCall, result?: ToolResult): Event[] {
+export function toolEvents({ name, input }: ToolCall, result?: ToolResult): Event[] {
   const reader = readerOf(name);
-  if (reader === shell) return shell(input, result ?? { output: printed, failed: false, exit: null });
+  if (reader === shell) return shell(input, result ?? { output: "", failed: false, exit: null });
   if (reader && result && !result.failed) return reader(input, result);
   const target = pathOf(input) || text(input.pattern, input.url, input.description);
   return name ? [{ kind: "tool", name, target }] : [];

@@ -41,11 +41,13 @@ export function readOutput(item: Fields, reading: Reading): Entry[] {
   }
   const call = reading.calls.get(callId);
   if (!call) return [];
-  const output = text(call.printed) + result.output;
+  const output = text(call.input.printed) + result.output;
   if (!running || !isShell(call.name))
     return finishCall(reading, callId, { ...result, output }, keyOf(reading, callId));
-  Object.assign(call, { input: { ...call.input, running }, printed: output });
-  return [];
+  call.input = { ...call.input, running, printed: output };
+  // Nothing may ever ask for the rest, and what it has printed says something only of the files as they are now.
+  const soFar = output.trim() ? toolEvents(call, { output, exit: null, failed: false }) : [];
+  return soFar.map((event) => ({ event, callId, unfinished: true }));
 }
 
 function completed(reading: Reading, callId: string, events: Event[]): Entry[] {
