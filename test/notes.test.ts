@@ -81,6 +81,7 @@ test("remember keeps a note for this project or for all, and forget takes an id 
   expect(world.session("codex", { cwd: other }).start().context).toContain("British English");
   expect(notesIn(world, other)).toEqual(["Answer in British English."]);
 
+  expect(world.run(["remember", "Use tabs.", "--global", "--project", "other"]).stderr).toContain("or for all");
   expect(world.run(["forget", "e"]).stderr).toContain("No note matches");
   world.ok(["remember", "The VPN is WireGuard."]);
   expect(world.run(["forget", "vpn"]).stderr).toContain("matches 2 notes");

@@ -37,6 +37,8 @@ export const remember = operation({
   async run(context, input) {
     const text = oneLine(redact(input.text.join(" ")));
     if (!text) throw new Failure("invalid", "The note is empty.");
+    if (input.global && input.project)
+      throw new Failure("invalid", "A note is for one project or for all. Give --project or --global.");
     if (byteLength(text) > NOTE_MAX_BYTES) {
       throw new Failure(
         "invalid",
