@@ -36,6 +36,11 @@ describe("a command that is still running", () => {
   });
 });
 
+test("a reply that ends in a heading has not closed its turn", () => {
+  const told = agent("The checker needs no change.\n\n### 6. The interpreter");
+  expect(briefOf([user("Add string loops."), edit("parser.go"), told])).toContain("NOT finished");
+});
+
 describe("a stash", () => {
   const work = [edit("done.go"), ran("git commit -am x", 0), edit("refund.go"), ran("go test ./...", 1, FAILS)];
 
@@ -98,6 +103,11 @@ describe("an earlier reply", () => {
     ],
   ])("keeps a statement with what limits it: %#", (reply, shown, context) => {
     expectTogether(around(reply), shown, context);
+  });
+
+  test("numbers an item that has its own list, so that it is not taken for the only one", () => {
+    const reply = "Try these:\n\n1. Contrast\n   - Set the ratio to one\n2. Rendering\n   - Turn acceleration off";
+    expect(briefOf(around(reply))).toContain("2) Rendering: Turn acceleration off");
   });
 
   test("gives no diagnosis that the agent went on from without acting", () => {

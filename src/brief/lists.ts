@@ -7,7 +7,8 @@ const WHOLE_LIST_MAX_BYTES = 480;
 
 const listOf = ({ isItem, under }: Statement): string | undefined => isItem && under.join();
 
-export const numbered = ({ marker, text }: Statement): string => (marker ? `${marker}) ${text}` : text);
+export const numbered = ({ marker, text }: Pick<Statement, "marker" | "text">): string =>
+  marker ? `${marker}) ${text}` : text;
 
 export const inSameList = (one: Statement, other: Statement | undefined): boolean =>
   other !== undefined && listOf(one) !== undefined && listOf(one) === listOf(other);

@@ -1,6 +1,6 @@
 // Cuts an agent's Markdown into statements that can each be quoted alone.
 import { byteLength } from "../events/clip.ts";
-import { withShortListsWhole } from "./lists.ts";
+import { numbered, withShortListsWhole } from "./lists.ts";
 import { cellsOf, HEADING, ITEM, plain, proseLines, RULE } from "./markdown.ts";
 import { endsInQuestion, introduces, joinSentences, thoughtsOf } from "./sentences.ts";
 import { after, hasNoWords, says, saysAny } from "./words.ts";
@@ -56,11 +56,13 @@ export function statementsOf(markdown: string): Statement[] {
   let reach = 0;
   let lead: string | undefined;
   let parent: string | undefined;
+  let parentMarker: string | undefined;
   let columns: string | undefined;
   let label: string | undefined;
   let headingLabel: string | undefined;
   const add = (parts: string[], isItem?: true, marker?: string): void => {
-    const under = [heading, ...(isItem ? [lead, columns ?? parent] : [])].filter((part) => part !== undefined);
+    const outer = parent && numbered({ marker: parentMarker, text: parent });
+    const under = [heading, ...(isItem ? [lead, columns ?? outer] : [])].filter((part) => part !== undefined);
     const texts = withFragmentsJoined(parts.map(withoutFiller).filter((text) => !hasNoWords(text)));
     const labelled = heading && headingLabel ? { label: headingLabel, title: heading } : { label, title: parent };
     statements.push(
@@ -105,6 +107,7 @@ export function statementsOf(markdown: string): Statement[] {
           lead = undefined;
         label = marker ?? LABEL.exec(text)?.[1];
         parent = hasChildren && byteLength(text) <= LEAD_MAX_BYTES ? text.replace(/[:：.]?$/, ":") : undefined;
+        parentMarker = marker;
         if (parent) continue;
       }
       add(byteLength(text) > ITEM_MAX_BYTES ? thoughtsOf(text) : [text], true, indent ? undefined : marker);

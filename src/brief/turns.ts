@@ -42,7 +42,7 @@ export interface Turn {
 
 /** Not every transcript says whether a reply ended its turn. One that did not tells what comes next. */
 function announcesWork(reply: string, { events }: Turn, isLast: boolean): boolean {
-  if (introduces(reply)) return true;
+  if (introduces(reply) || /(?:^|\n)#{2,6} .+$/.test(reply)) return true;
   const isMidWork =
     byteLength(reply) <= NARRATION_MAX_BYTES && events.some(({ kind }) => kind === "command" || kind === "tool");
   return isLast && isMidWork && says("nextMove", sentencesOf(reply).at(-1) ?? "");
