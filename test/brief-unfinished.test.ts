@@ -82,6 +82,47 @@ describe("a filtered command", () => {
   });
 });
 
+describe("a line of several steps", () => {
+  test("has passed a check that it went on from", () => {
+    expect(state(ran("npx tsc --noEmit && git push | tail -3", 0))).toContain("`npx tsc --noEmit` passed");
+    expect(state(ran("pytest -q | tail -1 && ./load | grep rows", 0, "40 passed in 2.41s"))).toContain("` passed");
+  });
+
+  test.each([
+    "npx tsc && npm test | head",
+    "(cd web && npx tsc && ls) 2>&1 | head",
+    "npx tsc && git push | tail; ls",
+    "npx tsc && git push | tail || true",
+  ])("has not when its code may be another's: %s", (command) => {
+    expect(state(ran(command, 0))).not.toContain("passed");
+  });
+
+  test("that failed says which of its checks has passed since", () => {
+    const failed = ran("npm test && npm run lint", 1, "✖ 1 problem (1 error, 0 warnings)");
+    expect(state(failed, edit("a.ts"), ran("npm run lint", 0))).toContain("a.ts changed; `npm run lint` passed.");
+  });
+
+  test("that did not compile is over once the tests have run", () => {
+    const failed = ran("go build ./... && go vet ./...", 1, "vet: a_test.go:44:17: cannot use store");
+    expect(state(failed, edit("a_test.go"), ran("go test ./...", 0, "ok  \tshop\t0.2s"))).not.toContain("FAILED");
+  });
+});
+
+test("dotnet's counts and errors are read", () => {
+  const count = (verdict: string, failed: number) =>
+    `${verdict}!  - Failed:     ${failed}, Passed:    38, Skipped:     0, Total:    ${38 + failed}, Duration: 3 s`;
+  const tested = (output: string) => ran("dotnet test | tail -9", 0, output);
+  expect(state(tested(`${count("Passed", 0)}\n${count("Passed", 0)}`))).toContain("passed: 76+ tests run");
+  expect(state(tested(`Failed Shop.CartTests.Totals [12 ms]\n${count("Failed", 1)}`))).toContain(
+    "FAILED: Shop.CartTests.Totals",
+  );
+  expect(state(tested("Cart.cs(29,32): error CS7036: No argument"))).toContain("FAILED: Cart.cs(29,32)");
+});
+
+test("a revert that the agent made before a run casts no doubt on the run", () => {
+  expect(state(edit("a.rs"), ran("cargo test", 0), agent("I reverted to `map_or`."))).not.toContain("revert");
+});
+
 describe("an earlier reply", () => {
   const around = (reply: string) => [user("Add the export."), edit("a.go"), agent(reply), ...unrelated(2)];
 

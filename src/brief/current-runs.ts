@@ -41,9 +41,10 @@ const standsAlone = (run: Run, later: Run[]): boolean =>
  */
 function isMended(run: Run, after: Run[], events: readonly Recorded[], isClosed: boolean): boolean {
   const [own, other] = run.checks;
-  if (!own || other) return false;
-  const bearsOn = ({ checks, result, index }: Run): boolean =>
-    result === "passed" &&
+  if (!own || (other && !isCompileError(run))) return false;
+  // Tests that were counted had compiled, even if a filter hid how they went.
+  const bearsOn = ({ checks, result, detail, index }: Run): boolean =>
+    (result === "passed" || (compiles(run) && result === "unknown" && detail !== "")) &&
     checks.some(({ runner }) =>
       compiles(run)
         ? COMPILERS.test(own.runner[0] ?? "") && (runner[0] === own.runner[0] || runner.join() === "make,test")

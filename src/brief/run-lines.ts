@@ -2,6 +2,7 @@
 import { clip, oneLine } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { programOf, stepsOf } from "../events/shell.ts";
+import { covers } from "./checks.ts";
 import { isLook } from "./effects.ts";
 import { type Candidate, ESSENTIAL, type Section } from "./line.ts";
 import { changesAfter, compiles, describeRun, type Run } from "./runs.ts";
@@ -31,16 +32,25 @@ const lineOf = (run: Run, section: Section, weight: number, text = describeRun(r
   weight,
 });
 
-/** Changes that are taken back by hand leave no edit on record. */
-const isUndoneAfter = ({ index }: Run, events: readonly Recorded[]): boolean =>
-  events
-    .slice(index + 1)
-    .some((event) => (event.kind === "reply" || event.kind === "prompt") && says("undone", event.text));
+/** Changes that are taken back by hand, between turns, leave no edit on record. */
+function isUndoneAfter({ index }: Run, events: readonly Recorded[]): boolean {
+  const nextTurn = events.findIndex(({ kind }, at) => at > index && kind === "prompt");
+  return (
+    nextTurn >= 0 &&
+    events
+      .slice(nextTurn)
+      .some((event) => (event.kind === "reply" || event.kind === "prompt") && says("undone", event.text))
+  );
+}
 
 /** What has run since a failure and bears on it, without covering all that it ran. */
 function partialPass(failure: Run, later: Run[]): string | undefined {
   const passes = later.filter(({ result, checks }) => result === "passed" && checks.length > 0);
   if (isCompileError(failure) && passes.some(compiles)) return "the code compiled";
+  const part = passes.findLast(({ checks }) =>
+    failure.checks.some((own) => checks.some((check) => covers(check, own))),
+  );
+  if (part) return `\`${part.shown}\` passed`;
   const wasFixed = later.some(({ result, event }) => result !== "failed" && FIXES.test(event.command));
   if (wasFixed && failure.checks.some(({ kind }) => kind === "lint")) return "a formatter or fixer ran";
   const isTest = ({ checks }: Run): boolean => checks.some(({ kind }) => kind === "test");

@@ -41,7 +41,7 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   if (!acting[0]) return undefined;
   const folder = steps.find((step) => programOf(step) === "cd")?.words[1]?.replace(/^\.\/?/, "") ?? "";
   const checking = acting.filter((step) => checksOf(step, folder).length > 0);
-  const found = evidenceOf(event, steps, steps.indexOf(checking[0] ?? acting[0]));
+  const found = evidenceOf(event, steps, checking.length > 0 ? checking : acting);
   const isOutputWhole = found.isOutputWhole || (checking.length === 1 && BUILD_SUCCESS.test(event.output));
   const evidence = { ...found, isOutputWhole, exit: isPasted ? null : found.exit };
   // In `fmt && test`, a failure may belong to either.

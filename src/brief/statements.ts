@@ -31,7 +31,7 @@ const LABEL = /^(?:[A-Z][a-z]+ #?|方案 ?|案)?([A-Z1-9])(?:[:：)）](?!\d)|\.
 
 function withoutFiller(thought: string): string {
   const rest = after("filler", thought);
-  return /^(?:and|but)\b/.test(rest) ? thought : rest;
+  return /^(?:and|but|with|without|except|so)\b/.test(rest) ? thought : rest;
 }
 
 /** A few words, such as "Cause: lexical sort.", are kept with the sentence that they lead into. */

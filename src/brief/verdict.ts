@@ -7,8 +7,9 @@ import type { Evidence } from "./exit-code.ts";
 const DETAIL_MAX_BYTES = 200;
 const NAMES_SHOWN = 3;
 const FAILED_TALLY =
-  /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)(?!.* 0 remaining)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL|Some tests failed/;
-const DIAGNOSTIC = /\berror(?: TS\d+|\[\w+\]):|^\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
+  /\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)(?!.* 0 remaining)|(?:Failures|Errors): [1-9]|\bfail [1-9]|FAIL|^Failed!|Some tests failed/;
+const DIAGNOSTIC =
+  /\berror(?: [A-Z]{2,3}\d+|\[\w+\]):|^(?:vet: )?\S+\.go:\d+:\d+: |^\S+:\d+:\d+: (?:fatal )?error: |^\d+:\d+ +error /;
 
 /** How go, and the tools that run scripts, end a run that failed. */
 const GAVE_UP =
@@ -19,6 +20,9 @@ const LOG_LINE = /^\[\d+[:\]-]|^\d{4}[-/]\d\d[-/]\d\d/;
 
 /** Its name may speak of errors. */
 const PASSED_TEST = /^(?:ok \d+ |[✓✔] |\(pass\) |--- PASS: )/;
+
+/** The count of one Maven module or .NET project. */
+const MODULE_PASSED = /Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$|^Passed!.* Total: +(\d+)/;
 
 const GO_LOG = /^\w+\.go:\d+: /;
 
@@ -41,9 +45,7 @@ function countOf(tallies: string[], isTail = false): string {
     return `${packages}${isTail || packages >= 10 || tallies.join("").length > 700 ? "+" : ""} packages ok`;
   const binaries = tallies.flatMap((line) => /^test result: ok\. (\d+)/.exec(line)?.[1] ?? []);
   if (binaries.length > 1) return `${sum(binaries)}${isTail ? "+" : ""} passed`;
-  const modules = tallies.flatMap(
-    (line) => /Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$/.exec(line)?.[1] ?? [],
-  );
+  const modules = tallies.flatMap((line) => MODULE_PASSED.exec(line)?.slice(1).find(Boolean) ?? []);
   if (modules.length > 1) return `${sum(modules)}+ tests run`;
   const counts = tallies.filter((line) => /^\d+ (?:pass|fail)$|^[#ℹ] /.test(line));
   const line = counts.length > 0 ? counts.join(", ") : (tallies.findLast((tally) => /\d/.test(tally)) ?? "");

@@ -217,7 +217,7 @@ export const CUES = {
     zh: "通过|通過|全过|全過",
   }),
   admission: anywhere({
-    en: "(?<!\\b(?:no|0|zero|previously|longer|more) )fail(?:s|ed|ing|ures?)?|except|(?:not|\\w+n't) (?:yet )?pass\\w*|tim(?:ed|es) out",
+    en: "(?<!\\b(?:no|0|zero|previously|longer|more) )fail(?:s|ed|ing|ures?)?|except|(?:not|\\w+n't) (?:yet )?pass\\w*|tim(?:ed|es) out|still (?:running|pending)",
     ja: "失敗|通りません|通らな|以外",
     zh: "失败|失敗|未通|没通|沒通|除了",
   }),

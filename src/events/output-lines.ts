@@ -17,17 +17,18 @@ export const FAILED_TEST = new RegExp(
     /^(?:\d+\) )?(\[[\w -]+\] › [^─]+)/.source, // Playwright
     /^\d\d:\d\d \+\d+ [~\d ]*-\d+: (.+) \[E\]$/.source, // Dart
     /^\d+ - (\S+) \((?:Failed|SEGFAULT|Timeout)\)$/.source, // CTest
+    /^Failed (\w+\.\S.*) \[[\d<. ]+ m?s\]$/.source, // .NET
     /^rspec (\S+ # .+)/.source, // RSpec
   ].join("|"),
 );
 
 /** A runner's own count or verdict. */
 export const TALLY =
-  /^(?:(?:Tests?|Test Suites|Test Files|Errors):? {1,9}\d|test result: |(?:\[\w+\] )?Tests run: |(?:\[\w+\] )?BUILD (?:SUCCESS|FAIL)|(?:ok|FAIL)\s{1,9}\S+\s{1,9}(?:[\d.]+s|\(cached\)|\[)|(?:=+ )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|examples?|issues?|completed)\b|[#ℹ] (?:pass|fail) \d|Found \d+ errors?|✖ \d+ problem|Ran \d+ tests?|OK(?: \(|$)|FAILED \(|DONE \d+ tests|\d+% tests passed|\d+ (?:doc)?tests?, \d|\d\d:\d\d \+\d+[ ~\d-]*: (?:All|Some) tests)/;
+  /^(?:(?:Tests?|Test Suites|Test Files|Errors):? {1,9}\d|test result: |(?:\[\w+\] )?Tests run: |(?:\[\w+\] )?BUILD (?:SUCCESS|FAIL)|(?:ok|FAIL)\s{1,9}\S+\s{1,9}(?:[\d.]+s|\(cached\)|\[)|(?:=+ )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|examples?|issues?|completed)\b|[#ℹ] (?:pass|fail) \d|Found \d+ errors?|✖ \d+ problem|(?:Passed|Failed)! +- |\d+ runs, \d|Ran \d+ tests?|OK(?: \(|$)|FAILED \(|DONE \d+ tests|\d+% tests passed|\d+ (?:doc)?tests?, \d|\d\d:\d\d \+\d+[ ~\d-]*: (?:All|Some) tests)/;
 
 /** States a cause: a compiler's diagnostic, an exception, or an assertion. */
 export const CAUSE =
-  /\berror(?: TS\d+|\[\w+\])?:|^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?: \S|\w(?:Error|Exception)\b(?::| at |$)|^E {2,}\S|^(?:panic|fatal):|panicked at|^\d+:\d+ +error |\bSIG(?:ABRT|SEGV|KILL|BUS)\b|Segmentation fault|^assertion|^Failure\/Error|^(?:expected|received|actual|got|left|right)\b|^\[ERROR\] \S+:\[\d|command not found|: not found|No such file|permission denied|cannot find|^CONFLICT /i;
+  /\berror(?: [A-Z]{2,3}\d+|\[\w+\])?:|^\S+\.\w+[:(]\d+(?:[:,]\d+)?\)?: \S|\w(?:Error|Exception)\b(?::| at |$)|^E {2,}\S|^(?:panic|fatal):|panicked at|^\d+:\d+ +error |\bSIG(?:ABRT|SEGV|KILL|BUS)\b|Segmentation fault|^assertion|^Failure\/Error|^(?:expected|received|actual|got|left|right)\b|^\[ERROR\] \S+:\[\d|command not found|: not found|No such file|permission denied|cannot find|^CONFLICT /i;
 
 /** Says that something went wrong, but perhaps not what. */
 export const TROUBLE =
