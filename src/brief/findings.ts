@@ -26,10 +26,11 @@ export function sessionSummary(events: readonly Recorded[]): string {
 
 /** What the user chose, and what the agent said it had settled on, oldest first. */
 export function decisionsOf(events: readonly Recorded[]): string[] {
-  const turns = turnsOf(events);
+  // A brief keeps the last turn's words in their own order. Here it is sorted like any other.
+  const turns = turnsOf(events).map((turn) => ({ ...turn, age: turn.age + 1 }));
   return [
     ...userLines(turns),
-    ...agentLines(turns, { isFailing: false, hindsight: new Map(), aside: setAside(events) }, turns.length),
+    ...agentLines(turns, { isFailing: false, hindsight: new Map(), aside: setAside(events) }, turns.length + 1),
   ]
     .filter(({ section }) => section === "decided")
     .sort((a, b) => Number(a.group) - Number(b.group))
