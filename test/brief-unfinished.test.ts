@@ -102,6 +102,17 @@ describe("a line of several steps", () => {
     expect(state(failed, edit("a.ts"), ran("npm run lint", 0))).toContain("a.ts changed; `npm run lint` passed.");
   });
 
+  test("counts a package once, however often it ran", () => {
+    const output = ["cmd", "cmd", "store"].map((name) => `ok  \tshop/${name}\t0.2s`).join("\n");
+    expect(state(ran("go test ./cmd -update && go test ./...", 0, output))).toContain("2 packages ok");
+  });
+
+  test("ends a failure to start the tests, but not a failure of one that it left out", () => {
+    const passed = ran("go mod tidy && go test ./cart -run Close", 0, "ok  \tshop/cart\t0.2s");
+    expect(state(ran("go test ./cart", 1, "go: updates to go.mod needed"), passed)).not.toContain("FAILED");
+    expect(state(ran("go test ./cart", 1, FAILS), passed)).toContain("FAILED");
+  });
+
   test("that did not compile is over once the tests have run", () => {
     const failed = ran("go build ./... && go vet ./...", 1, "vet: a_test.go:44:17: cannot use store");
     expect(state(failed, edit("a_test.go"), ran("go test ./...", 0, "ok  \tshop\t0.2s"))).not.toContain("FAILED");

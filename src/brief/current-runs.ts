@@ -1,5 +1,7 @@
 // Which results still stand at the end of a thread.
 import type { Recorded } from "../events/event.ts";
+import { FAILED_TEST, TALLY } from "../events/output-lines.ts";
+import { type Check, covers } from "./checks.ts";
 import { changesAfter, compiles, culpritOf, isCutShort, isPending, type Run, supersedes } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
 import { isCompileError } from "./verdict.ts";
@@ -54,6 +56,14 @@ function isMended(run: Run, after: Run[], events: readonly Recorded[], isClosed:
   return after.some(bearsOn);
 }
 
+/** A compiler stopped before it ran any test, and has since run some in the same place. */
+function gotStarted({ checks: [own, other], event }: Run, after: Run[]): boolean {
+  if (own?.kind !== "test" || other || !COMPILERS.test(own.runner[0] ?? "")) return false;
+  if (event.output.split("\n").some((line) => TALLY.test(line) || FAILED_TEST.test(line))) return false;
+  const isSamePlace = (check: Check): boolean => own.selectors.length > 0 && covers(own, check);
+  return after.some(({ result, checks }) => result === "passed" && checks.some(isSamePlace));
+}
+
 /** A check from turns ago says little once the files have changed and others of its kind have run. */
 function isOvertaken(run: Run, after: Run[], events: readonly Recorded[], isRecent: boolean): boolean {
   const kinds = run.checks.map(({ kind }) => kind);
@@ -94,7 +104,7 @@ export function currentRuns(runs: Run[], events: readonly Recorded[], turns: Tur
     return (
       !after.some((later) => supersedes(later, run)) &&
       !isRecompiled(run, after, events) &&
-      !(run.result === "failed" && isMended(run, after, events, isClosed(run))) &&
+      !(run.result === "failed" && (isMended(run, after, events, isClosed(run)) || gotStarted(run, after))) &&
       !isOvertaken(run, after, events, run.index >= firstRecent)
     );
   });

@@ -38,7 +38,7 @@ const sum = (counts: string[]): number => counts.reduce((total, count) => total 
 
 /** Runners that count each package or binary by itself. */
 function countOf(tallies: string[], isTail = false): string {
-  const packages = tallies.filter((line) => /^ok\s/.test(line)).length;
+  const packages = new Set(tallies.flatMap((line) => /^ok\s+(\S+)/.exec(line)?.[1] ?? [])).size;
   if (packages > 0 && tallies.every((line) => line.endsWith("[no tests to run]"))) return "compiled, but ran no tests";
   // The excerpt of a long listing has only its end.
   if (packages > 1)
