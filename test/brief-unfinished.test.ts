@@ -130,6 +130,13 @@ test("dotnet's counts and errors are read", () => {
   expect(state(tested("Cart.cs(29,32): error CS7036: No argument"))).toContain("FAILED: Cart.cs(29,32)");
 });
 
+test("word that a job is still running is kept beside a failure", () => {
+  const told = agent(
+    "Not yet, I'm afraid, as of this minute. The linter has passed and the test job is still running.",
+  );
+  expect(briefOf([user("Is CI done?"), ran("go test ./...", 1, FAILS), told])).toContain("still running");
+});
+
 test("a revert that the agent made before a run casts no doubt on the run", () => {
   expect(state(edit("a.rs"), ran("cargo test", 0), agent("I reverted to `map_or`."))).not.toContain("revert");
 });
