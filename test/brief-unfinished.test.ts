@@ -79,6 +79,7 @@ describe("a filtered command", () => {
 
   test("that only looks is no failure when its code is passed on", () => {
     expect(briefOf([user("Go."), ran("gh pr checks 9 | cut -f1; exit $?", 8, "pending")])).not.toContain("FAILED");
+    expect(briefOf([user("Go."), ran("ls .env || exit 3", 3)])).toContain("FAILED (exit 3)");
   });
 });
 

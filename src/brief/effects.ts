@@ -3,7 +3,7 @@ import type { Event } from "../events/event.ts";
 import { printsFiles, programOf, type Step, stepsOf } from "../events/shell.ts";
 
 const LOOKS =
-  /^(?:cd|pushd|popd|ls|find|fd|tree|pwd|echo|printf|wc|which|whereis|stat|file|du|df|date|sleep|test|\[|true|exit|export|set|source|ps|pgrep|lsof|sort|uniq|tr|tee|xargs|for|done|fi|while|open|code|mkdir|touch)$/;
+  /^(?:cd|pushd|popd|ls|find|fd|tree|pwd|echo|printf|wc|which|whereis|stat|file|du|df|date|sleep|test|\[|true|export|set|source|ps|pgrep|lsof|sort|uniq|tr|tee|xargs|for|done|fi|while|open|code|mkdir|touch)$/;
 const GIT_LOOKS =
   /^(?:status|log|diff|show|branch|rev-parse|rev-list|merge-base|remote|ls-\w+|blame|fetch|config|tag|describe|add|grep)$/;
 const REWRITES =
@@ -26,6 +26,8 @@ export function isLook(step: Step): boolean {
   if (rewrites(step)) return false;
   if (program === "git")
     return GIT_LOOKS.test(step.words.find((word, at) => at > 0 && /^[a-z][a-z-]+$/.test(word)) ?? "");
+  // It passes on another step's code.
+  if (program === "exit") return step.text.includes("$");
   if (program === "go" && /^(?:env|list|doc)$/.test(step.words[1] ?? "")) return true;
   if (program === "gh") return step.words.some((word) => /^(?:view|list|diff|status|api|checks)$/.test(word));
   const onlyLists = step.words.some((word) =>
