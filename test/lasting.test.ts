@@ -73,6 +73,8 @@ test.each([
   "I think we use Redis for sessions.",
   "If the database is Postgres, add an index.",
   "Make the client retry twice, and never log the body.",
+  "The watcher test flakes on CI. never on my machine. figure out why",
+  "It hangs. Always after the second request.",
   "Always returns null when the list is empty.",
   "The README says: this project requires Node 22.",
   "Move the old segments to quarantine. Never delete anything.",

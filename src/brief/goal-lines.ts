@@ -129,8 +129,8 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],
     [turns.find(({ request }) => request?.isSubstantive), "First request"],
-    [turns.findLast(({ request }, index) => request && opened[index] === most), "Then"],
-    [turns.findLast((turn) => statesTask(turn) && (!isLatestAside || turn.didWork)), "Later"],
+    [turns.findLast(({ request, isCalledOff }, index) => request && !isCalledOff && opened[index] === most), "Then"],
+    [turns.findLast((turn) => statesTask(turn) && !turn.isCalledOff && (!isLatestAside || turn.didWork)), "Later"],
   ];
   const lines = new Map<Turn, Candidate>();
   for (const [turn, label] of labelled) {

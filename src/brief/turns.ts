@@ -7,7 +7,7 @@ import { changesByShell, isLook } from "./effects.ts";
 import { onlyContinues, type Request, requestOf } from "./request.ts";
 import { introduces, sentencesOf } from "./sentences.ts";
 import { type Statement, statementsOf } from "./statements.ts";
-import { says } from "./words.ts";
+import { says, saysAny } from "./words.ts";
 
 const NARRATION_MAX_BYTES = 300;
 /** How far back an "option B" may reach. */
@@ -36,6 +36,8 @@ export interface Turn {
   isAnswered?: boolean;
   /** The user cut it short or objected, came back with the output of a failure, or had the same files changed again. */
   sequel?: "correction" | "failure" | "rework";
+  /** The user cut it short in order to call it off, or to say that it was wrong. */
+  isCalledOff?: boolean;
   /** A later turn changed or committed files. */
   isOvertaken?: boolean;
 }
@@ -126,6 +128,9 @@ export function turnsOf(events: readonly Recorded[]): Turn[] {
     earlier.isOvertaken = later.isOvertaken || later.didWork || later.events.some(commits);
     earlier.isAnswered ||= later.isAnswered && earlier.ending === "open";
     earlier.sequel = sequelOf(earlier, later);
+    earlier.isCalledOff =
+      earlier.ending === "interrupted" &&
+      later.request?.thoughts.slice(0, 2).some((thought) => saysAny(["objection", "withdrawal"], thought));
   }
   // A slash command that led to nothing was a slip of the keyboard, unless the session broke off on it.
   return turns.filter(

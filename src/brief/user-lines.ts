@@ -90,6 +90,7 @@ const answerLines = ({ events }: Turn, index: number): Candidate[] =>
 /** Whether thoughts of a request set a bound that still holds, and were not only asked along the way. */
 function stillBinds(said: string[], turn: Turn, isRule: (thought: string) => boolean): boolean {
   if (said.some(isRule)) return true;
+  if (turn.isCalledOff && !said.some((thought) => says("firm", thought))) return false;
   // A correction that was carried out is history. Only a firm bound outlasts its turn.
   const isHistory = (thought: string): boolean =>
     ((isCarriedOut(turn) || turn.age > 2) && !says("firm", thought)) ||

@@ -107,6 +107,12 @@ export const CUES = {
     ja: "いや|いいえ|違|ちが|[待ま]って|やっぱり",
     zh: "不[，,。]|别|別|不用|不对|不對|不是|不要|那?不行|等[等下]|还是|還是",
   }),
+  /** Calls off what was just asked for. */
+  withdrawal: anywhere({
+    en: "never ?mind|nvm|(?:scratch|scrap|forget|drop|skip|cancel) (?:that|it|the)|on second thoughts?|(?:take|back|rip) (?:it|that) (?:back )?out",
+    ja: "やっぱり?(?:なし|無し|やめ|いい)|取り消|やめて",
+    zh: "算了|不要了|撤[销銷回]",
+  }),
   /** Opens the answer to a question, whatever else follows. */
   verdict: opening({
     en: "no|yes|yeah|yep|nope|nah|dunno|not (?:yet|now|sure)|sure|neither|both",
@@ -288,7 +294,7 @@ export const CUES = {
       "^(?:this|our|the) (?:whole |entire )?(?:project|repo|repository|codebase|monorepo|team|company) (?:only |always |never |now |no longer )?(?:does(?:n't| not)|do(?:n't| not)|uses?|runs?|requires?|targets?|supports?|follows?|must|can(?:'t|not)|won't|is (?:deployed|built|written|pinned|hosted|licensed|an?)|deploys?)" +
       "|^we (?:only |always |never |now |no longer |don't |do not |can't |cannot |must |must not )?(?:use|support|deploy|target|follow|allow|require|run on|host)|^we (?:always|never)|^we(?:'ve| have)? (?:switched|moved|migrated) (?:from \\S+ )?to|^we (?:have to|need to|must) support|^we(?:'re| are) (?:stuck )?on \\w+ ?v?\\d+" +
       "|^all \\w+(?: \\w+)? (?:(?:are|is) (?:stored|kept|written)|must)|^(?:the )?\\w+(?: \\w+)? (?:is|are) (?:always|never) (?:stored|kept|written|committed|edited|logged)|^i (?:always )?prefer \\w+ \\w+s" +
-      "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!the\\b|an?\\b|mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
+      "|^(?:you (?:must|should) |we (?:must|should) )?(?:always|never) (?!(?:the|an?|on|in|at|with|for|from|to|after|before|when|again|once|locally|here|there|this|that|it|my|so|been|had|got|did|saw|knew)\\b|mind|seen|heard|gets?|fails?|returns?|\\w+ed\\b|\\w+[^s]s\\b)\\w+|^don't ever|^(?:from now on|going forward|as a rule)|from now on\\W?$" +
       "|^no \\w+(?: \\w+){0,2} in this (?:project|repo|codebase)|^(?:in|for) this (?:project|repo|codebase)(?:,? (?:we|always|never|use|don't|do not|all|every)|, \\w+s (?:live|go|are|use|must))|^(?:use|prefer|don't use|do not use) .{2,60} (?:in|for) this (?:project|repo|codebase)|^in this (?:project|repo|codebase),? (?:\\w+ ){1,3}(?:is|are) (?:always|never)|^all \\w+ in the \\w+ (?:are|must)|^our \\w+ (?:has to|must) (?:stay|remain)|^our (?:convention|policy|rule) is",
     ja: "^(?:この|本|うちの)(?:プロジェクト|リポジトリ|レポ|チーム)(?:で|に)?は|^(?:今後(?!の|とも|どう|[もは]?よろしく)|これからは)|(?:決まり|ルール)(?:です|になって)|^うち(?:で)?は|(?:常に|絶対に?|いつも).{1,40}(?:こと|ないで|して|使って)|必ず.{1,40}(?:こと|ルール)|禁止(?:です)?[。]?$|(?:しない|使わない)こと[。]?$|(?:main|master).{0,10}直接.{1,20}ないで",
     zh: "^(?:这个|這個|本|我们的?|我們的?)(?:项目|專案|項目|仓库|倉庫)(?:都|只|里|裡)?(?:不|用|使用|是|需要|必须|必須|采用|採用|支持|支援|要求)|^(?:我们|我們)(?:都|只|不|一律)?(?:用|使用|采用|採用)(?:的是)? ?[A-Za-z]|^(?:以后|以後|今后|今後).{0,12}(?:都|请|請|不要|别|別|统一|統一|记得|記得|必须|必須)|^所有.{1,10}(?:必须|必須|都要)|一律|永远不要|永遠不要",
