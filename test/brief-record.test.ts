@@ -39,6 +39,15 @@ describe("git", () => {
     gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
   const pushed = ran("git push", 0, "To host:shop\n1111111..2222222  main -> main");
 
+  test("a release script may have pushed, and a rebase that stopped has not rebased", () => {
+    const commit = committed("1111111", "Add");
+    expect(told(commit, ran("bundle exec rake release", 1))).not.toContain("push");
+    expect(told(ran("npm run release", 0), commit)).toContain("did not itself push");
+    expect(told(commit, ran("git rebase main", 1, "CONFLICT (content): Merge conflict in a.ts"))).not.toContain(
+      "rebased",
+    );
+  });
+
   test.each(["git merge origin/main", "git commit -qm more", "git cherry-pick 3333333"])(
     "the last commit that was named is not the tip after %s",
     (command) => {

@@ -103,6 +103,17 @@ describe("a line of several steps", () => {
     expect(state(failed, edit("a.ts"), ran("npm run lint", 0))).toContain("a.ts changed; `npm run lint` passed.");
   });
 
+  test("does not give a muted check the result of the next step", () => {
+    const told = state(ran("rubocop -A a.rb > /dev/null; bundle exec rake | tail -1", 0, "22 examples, 0 failures"));
+    expect(told).toContain("`bundle exec rake` passed: 22 examples");
+  });
+
+  test("that failed after its tests gives their count", () => {
+    const lint = "a.py:3:1: F401 unused import\nFound 1 error.";
+    expect(state(ran("pytest -q; ruff check", 1, `163 passed in 2.1s\n${lint}`))).toContain('showed "163 passed');
+    expect(state(ran("pytest -q; ruff check", 1, `1 failed, 162 passed in 2.1s\n${lint}`))).not.toContain("showed");
+  });
+
   test("counts a package once, however often it ran", () => {
     const output = ["cmd", "cmd", "store"].map((name) => `ok  \tshop/${name}\t0.2s`).join("\n");
     expect(state(ran("go test ./cmd -update && go test ./...", 0, output))).toContain("2 packages ok");
@@ -129,6 +140,24 @@ test("dotnet's counts and errors are read", () => {
     "FAILED: Shop.CartTests.Totals",
   );
   expect(state(tested("Cart.cs(29,32): error CS7036: No argument"))).toContain("FAILED: Cart.cs(29,32)");
+});
+
+test("a request that was called off is history, and neither a goal nor a rule", () => {
+  const brief = briefOf([
+    ...unrelated(1),
+    user("Add a stripBom option instead, so that people can turn it off."),
+    edit("types.ts", "index.ts"),
+    { kind: "stop", reason: "interrupted" },
+    user("Ah, forget that, nobody would use such an option."),
+    agent("Taken out."),
+    ...unrelated(1),
+  ]);
+  expect(section(brief, "Along the way")).toMatch(/stripBom[\s\S]*forget that/);
+  expect(section(brief, "Goal") + section(brief, "The user said")).not.toContain("stripBom");
+});
+
+test("a file that shares its name with another is given by its path", () => {
+  expect(state(edit("lib/api.ts"), ran("npm test", 0), edit("cart/api.ts"))).toContain("run, cart/api.ts changed");
 });
 
 test("word that a job is still running is kept beside a failure", () => {

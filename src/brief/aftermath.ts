@@ -1,6 +1,6 @@
-import { basename } from "node:path/posix";
 import { isWork, type Recorded } from "../events/event.ts";
 import { plural } from "../events/wording.ts";
+import { nameOf } from "./file-lines.ts";
 import { type Candidate, ESSENTIAL, positionOf } from "./line.ts";
 import type { Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
@@ -12,17 +12,26 @@ const triesEdit = (event: Recorded | undefined): boolean =>
   event?.kind === "tool" && /edit|patch|replace|^(?:fs_?)?write/i.test(event.name) && !/stdin|todo/i.test(event.name);
 
 /** Narration says what the agent meant to do. Where a turn broke off, this says how far that got. */
-export function aftermathLines(last: Turn | undefined, said: Candidate[], runs: Run[]): Candidate[] {
+export function aftermathLines(
+  last: Turn | undefined,
+  said: Candidate[],
+  runs: Run[],
+  events: readonly Recorded[],
+): Candidate[] {
   const words = said.findLast(({ section }) => section === "last");
   if (!last || last.ending === "done" || words?.group === undefined) return [];
   const later = last.events.slice(positionOf(words.group));
-  const files = changedFiles(later).map((path) => basename(path));
+  const files = changedFiles(later);
   const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
   const ran = runs.filter(({ event }) => later.includes(event));
   // A call that has not returned is logged last, whenever it began.
   const pending = ran.filter(({ event }) => event.exit === null).length;
   const did = [
-    files.length > 0 && `changed ${files.slice(0, LAST_FILES_SHOWN).join(", ")}${more}`,
+    files.length > 0 &&
+      `changed ${files
+        .slice(0, LAST_FILES_SHOWN)
+        .map((path) => nameOf(path, events))
+        .join(", ")}${more}`,
     ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
     later.some(({ kind }) => kind === "plan") && "set out its plan",
     triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",

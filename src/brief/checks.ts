@@ -90,6 +90,8 @@ function checkOf(step: Step, words: string[], folder: string): Check | undefined
     const flags = before.filter((part) => part.startsWith("-") && !NEUTRAL.test(part));
     return { kind, folder, runner, selectors: [...flags, ...narrowing(isScript ? at : at + 1)] };
   }
+  if (words.filter((word) => !LAUNCHER.test(word)).join() === "rake")
+    return { kind: "test", folder, runner: ["rake"], selectors: [] };
   const isBuild =
     /^(?:make|ninja|mvnw?|gradlew?)$/.test(program) &&
     words.slice(1).every((word) => /^-|^(?:all|install)$/.test(word));

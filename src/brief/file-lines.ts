@@ -55,18 +55,24 @@ export function removalLines(events: readonly Recorded[], gone: Gone): Candidate
   return [{ section: "state", order: FIRST_ORDER - 1, weight: 8, text }];
 }
 
+/** A file's name, or its whole path where the thread changed another of that name. */
+export function nameOf(path: string, thread: readonly Recorded[]): string {
+  const name = basename(path);
+  return changedFiles(thread).some((other) => other !== path && basename(other) === name) ? path : name;
+}
+
 export function stashLines(events: readonly Recorded[]): Candidate[] {
-  const names = changedFiles(leftInStash(events)).map((path) => basename(path));
+  const names = changedFiles(leftInStash(events)).map((path) => nameOf(path, events));
   if (names.length === 0) return [];
   const text = `It ran \`git stash\`, with no pop since, on changes to ${clip(names.join(", "), FOLDER_MAX_BYTES)}`;
   return [{ section: "state", order: FIRST_ORDER + 0.5, weight: ESSENTIAL, text }];
 }
 
 /** The files that these events changed: a few by name, and more by their number. */
-export function changesIn(events: readonly Recorded[]): string | undefined {
+export function changesIn(events: readonly Recorded[], thread = events): string | undefined {
   const files = changedFiles(events).reverse();
   if (files.length > FILES_NAMED) return plural(files.length, "file");
-  return files.map((path) => basename(path)).join(" and ") || undefined;
+  return files.map((path) => nameOf(path, thread)).join(" and ") || undefined;
 }
 
 const inFolder = (folder: string, paths: string[]): string =>

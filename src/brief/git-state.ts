@@ -21,6 +21,8 @@ export interface GitRecord {
   movedBy?: string;
   /** Whether a push followed the last commit. */
   isPushed: boolean;
+  /** A release script followed it, and those often push. */
+  mayBePushed?: boolean;
   /** The commit or the tag that the last push named. */
   pushed?: string;
   /** Whether a rebase followed any commit. */
@@ -35,6 +37,7 @@ const SWITCHED = /^Switched to (?:a new )?branch '(.+)'/gm;
 const SHORT_STATUS = /^## (?!HEAD )(\S+?)(?:\.\.\.|$)/m;
 const COMMITTED = /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm;
 const MOVES_HEAD = /\bgit (?:commit|merge|cherry-pick|revert)(?![\w-]| --(?:abort|no-commit|dry-run))/;
+const RELEASES = /\b(?:(?:run|rake|make|just|task|cargo|npm|pnpm|yarn|lerna) |\w\/)(?:release|publish|deploy)(?![\w/])/;
 const PUSHED = /^\+? ?[0-9a-f]{7,40}\.\.\.?([0-9a-f]{7,40}) |^\* \[new tag\] +(\S+)/m;
 
 /** The commits that git said it had made. */
@@ -55,6 +58,7 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
     if (event.kind === "edit") record.editedAt = event.at;
     if (event.kind !== "command") continue;
     const { command, exit, output } = event;
+    if (RELEASES.test(command)) record.mayBePushed = true;
     if (!/\b(?:git|gh|glab) /.test(command)) continue;
     const asked = exit === 0 && /^git (?:branch --show-current|rev-parse --abbrev-ref HEAD)$/.test(command);
     // A pull request's text has headings that look like a short status.
@@ -67,12 +71,16 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
     for (const { branch, hash, subject } of commitsIn(output)) {
       if (command.includes("--amend")) record.commits.pop();
       record.commits.push({ hash, subject });
-      Object.assign(record, { movedBy: undefined, isPushed: false });
+      Object.assign(record, { movedBy: undefined, isPushed: false, mayBePushed: undefined });
       if (branch !== "detached") see(branch);
     }
     // A line may commit on one branch and end on another.
     if (switched && !commitsIn(output.slice(switched.index))[0]) see(switched[1]);
-    if (record.commits.length > 0 && /\bgit (?:rebase (?!--abort)|pull .*--rebase)/.test(command))
+    if (
+      record.commits.length > 0 &&
+      /\bgit (?:rebase (?!--abort)|pull .*--rebase)/.test(command) &&
+      !output.includes("CONFLICT")
+    )
       record.isRebased = true;
     if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output))
       Object.assign(record, { isPushed: true, pushed: PUSHED.exec(output)?.slice(1).find(Boolean) });
@@ -137,7 +145,9 @@ export function gitLines(record: GitRecord, tree: WorkingTree | undefined, worke
       `committed${commits.length > 1 ? ", latest first," : ""} ${listed(commits.toReversed(), COMMITS_SHOWN, named)}`,
     movedBy && `${commits.length > 0 ? "then " : ""}ran \`${movedBy}\``,
     isRebased && "rebased, so some hashes may have changed",
-    isPushed ? `pushed ${pushed ?? ""}`.trim() : commits.length > 0 && "did not itself push the latest commit",
+    isPushed
+      ? `pushed ${pushed ?? ""}`.trim()
+      : commits.length > 0 && !record.mayBePushed && "did not itself push the latest commit",
     pullRequest ? `opened ${pullRequest}` : discussed && `dealt with PR #${discussed}`,
   ].filter(Boolean);
   return [

@@ -65,7 +65,7 @@ export function outlineOf(recorded: readonly Recorded[], roots: string[] = []): 
     ...removalLines(events, gone),
     ...fileLines(events, gone),
     ...stashLines(events),
-    ...aftermathLines(last, said, runs),
+    ...aftermathLines(last, said, runs, events),
     ...todoLines(events, turns),
     ...said,
     ...commitLines(turns, git),

@@ -8,7 +8,7 @@ import { changesByShell, isLook, rewrites } from "./effects.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
 import { changesIn } from "./file-lines.ts";
 import { stashMoveOf } from "./stash.ts";
-import { errorLineOf, type Verdict, verdictOf } from "./verdict.ts";
+import { errorLineOf, passedTestsIn, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
 const SOUNDS_FINAL =
@@ -40,7 +40,12 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   const acting = steps.filter((step, at) => (steps[at - 1]?.operator !== "|" || rewrites(step)) && !isLook(step));
   if (!acting[0]) return undefined;
   const folder = steps.find((step) => programOf(step) === "cd")?.words[1]?.replace(/^\.\/?/, "") ?? "";
-  const checking = acting.filter((step) => checksOf(step, folder).length > 0);
+  // Both its output and its code were thrown away, so what the line shows is another step's.
+  const isMuted = ({ text, operator }: Step): boolean =>
+    operator === ";" && /(?<!2)> ?\/dev\/null/.test(text) && !event.command.includes("$?");
+  const checking = acting.filter(
+    (step) => checksOf(step, folder).length > 0 && !(isMuted(step) && step !== acting.at(-1)),
+  );
   const found = evidenceOf(event, steps, checking.length > 0 ? checking : acting);
   const isOutputWhole = found.isOutputWhole || (checking.length === 1 && BUILD_SUCCESS.test(event.output));
   const evidence = { ...found, isOutputWhole, exit: isPasted ? null : found.exit };
@@ -141,7 +146,7 @@ export function changesAfter({ index }: Run, events: readonly Recorded[]): strin
   const later = events.slice(index + 1);
   // A command that failed may have got part of the way.
   const rewrote = (event: Recorded): boolean => event.kind === "command" && changesByShell({ ...event, exit: 0 });
-  return changesIn(later) ?? (later.some(rewrote) ? "files" : undefined);
+  return changesIn(later, events) ?? (later.some(rewrote) ? "files" : undefined);
 }
 
 /** What can be told of a run whose result cannot. A package manager echoes a script before it runs it. */
@@ -153,10 +158,12 @@ function glimpseOf(output: string, detail: string): string {
   return /^[$>] /.test(last) ? `; nothing followed "${clip(last, COMMAND_MAX_BYTES)}"` : "";
 }
 
-export function describeRun({ shown, result, detail, exit, isPasted, event }: Run): string {
+export function describeRun({ shown, result, detail, exit, isPasted, event, checks }: Run): string {
   const command = `\`${shown}\`${isPasted ? ", run by the user," : ""}`;
   const suffix = detail && `: ${detail}`;
-  if (result === "failed") return `${command} FAILED${exit ? ` (exit ${exit})` : ""}${suffix}`;
+  const passed = checks.length > 1 && passedTestsIn(event.output);
+  const also = passed ? `; it also showed "${passed}"` : "";
+  if (result === "failed") return `${command} FAILED${exit ? ` (exit ${exit})` : ""}${suffix}${also}`;
   if (result === "passed") return `${command} passed${suffix}`;
   return `${command}: result unknown${event.exit === null ? "" : " (exit code hidden)"}${glimpseOf(event.output, detail)}`;
 }

@@ -124,6 +124,15 @@ function failureOf(lines: string[], tallies: string[]): string {
   return [told, count && `(${countOf([count])})`, isOneOfMany && "(and more errors)"].filter(Boolean).join(" ");
 }
 
+/** The count of tests that all passed, on a line that failed for another reason. */
+export function passedTestsIn(output: string): string {
+  const lines = output.split("\n");
+  const tests = lines.filter((line) => TALLY.test(line) && !/^(?:✖|Found|\d+ (?:issue|error))/.test(line));
+  return lines.some((line) => FAILED_TEST.test(line)) || tests.some((line) => FAILED_TALLY.test(line))
+    ? ""
+    : countOf(tests);
+}
+
 export function verdictOf(output: string, { exit, isOutputWhole, isTail }: Evidence): Verdict {
   const lines = output.split("\n").filter(Boolean);
   const tallies = lines.filter((line) => TALLY.test(line));
