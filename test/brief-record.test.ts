@@ -48,6 +48,14 @@ describe("git", () => {
     );
   });
 
+  test("a quiet commit is known by its message", () => {
+    expect(told(ran(`git add -A && git commit -qm "Don't retry" && git status`, 0))).toContain(`-m "Don't retry"`);
+  });
+
+  test("a branch that was merged and deleted is not where the session ended", () => {
+    expect(told(committed("1111111", "Add"), ran("gh pr merge 9 --squash --delete-branch", 0))).not.toContain("branch");
+  });
+
   test.each(["git merge origin/main", "git commit -qm more", "git cherry-pick 3333333"])(
     "the last commit that was named is not the tip after %s",
     (command) => {

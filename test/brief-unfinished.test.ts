@@ -50,6 +50,17 @@ describe("a stash", () => {
     expect(told).toContain("the work that it ran on was stashed");
   });
 
+  test("of chosen files takes only those", () => {
+    const told = state(edit("cart.go"), edit("out/mail.go"), ran('git stash push -m "mail wip" out', 0));
+    expect(told).toContain("on changes to mail.go\n");
+  });
+
+  test("that outlasts its turn leaves a tree whose checks count", () => {
+    const checked = [...work, ran("git stash", 0), ran("go test ./...", 0, "ok  \tshop\t0.2s")];
+    expect(state(...checked, agent("That is put aside."))).toContain("` passed");
+    expect(state(...checked)).not.toContain("` passed");
+  });
+
   test.each([
     [[ran("git stash", 0), ran("git stash pop", 0)]],
     [[ran("git stash && git pull && git stash apply", 0)]],
@@ -154,6 +165,12 @@ test("a request that was called off is history, and neither a goal nor a rule", 
   ]);
   expect(section(brief, "Along the way")).toMatch(/stripBom[\s\S]*forget that/);
   expect(section(brief, "Goal") + section(brief, "The user said")).not.toContain("stripBom");
+});
+
+test("a turn that broke off after its commit says so", () => {
+  const committed = [user("Cancel old runs."), edit("ci.yml"), ran("git commit -qam 'Cancel old runs'", 0)];
+  expect(section(briefOf(committed), "Goal")).toContain("as far as a commit");
+  expect(section(briefOf([...committed, edit("ci.yml")]), "Goal")).not.toContain("as far as a commit");
 });
 
 test("a file that shares its name with another is given by its path", () => {

@@ -67,7 +67,10 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
     const switched = [...output.matchAll(SWITCHED)].at(-1);
     const mover =
       exit === 0 && !/up.to.date|nothing to commit/i.test(output) ? MOVES_HEAD.exec(command)?.[0] : undefined;
-    if (mover) Object.assign(record, { movedBy: mover, isPushed: false });
+    const message =
+      mover === "git commit" ? /\bgit commit [^"'|&;]*m (["'])(?!\$)([^\n`]+?)(?:\1|\n)/.exec(command)?.[2] : undefined;
+    const movedBy = message ? `git commit -m "${clip(message, SUBJECT_MAX_BYTES)}"` : mover;
+    if (mover) Object.assign(record, { movedBy, isPushed: false });
     for (const { branch, hash, subject } of commitsIn(output)) {
       if (command.includes("--amend")) record.commits.pop();
       record.commits.push({ hash, subject });
@@ -84,6 +87,9 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
       record.isRebased = true;
     if (exit === 0 && /\bgit push\b/.test(command) && !/rejected|fatal:|error:/.test(output))
       Object.assign(record, { isPushed: true, pushed: PUSHED.exec(output)?.slice(1).find(Boolean) });
+    // It moves to the base branch, which it does not name.
+    if (exit === 0 && /\bpr merge\b[^|&;]* (?:-d|--delete-branch)\b/.test(command))
+      record.branch = record.leftBranch = undefined;
     record.discussed =
       /\bpr (?:checkout|checks|edit|review|merge) (\d+)|\/pulls\/(\d+)/.exec(command)?.slice(1).find(Boolean) ??
       record.discussed;

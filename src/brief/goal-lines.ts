@@ -5,7 +5,7 @@ import { type Candidate, ESSENTIAL } from "./line.ts";
 import { isAsking, type Request } from "./request.ts";
 import { isQuestion, joinSentences } from "./sentences.ts";
 import { statementsOf } from "./statements.ts";
-import { changedFiles, type Turn } from "./turns.ts";
+import { changedFiles, commits, type Turn } from "./turns.ts";
 import { says } from "./words.ts";
 
 const GOAL_MAX_BYTES = 520;
@@ -108,7 +108,10 @@ export function filesOpened(turns: Turn[]): number[] {
 const isAside = ({ request, isAnswered, didWork }: Turn): boolean =>
   Boolean(request && isAsking(request) && isAnswered && !didWork);
 
-function planStatus({ events, ending }: Turn): string {
+/** How far a turn that broke off had got. */
+function progressOf({ events, ending }: Turn): string {
+  const lastChange = events.findLast((event) => event.kind === "edit" || commits(event));
+  if (ending !== "done" && lastChange?.kind === "command") return "; it had got as far as a commit";
   const planned = events.findLastIndex(({ kind }) => kind === "plan");
   if (ending === "done" || planned <= 0) return "";
   return `; the plan is made${changedFiles(events.slice(planned)).length > 0 ? ", and work on it has begun" : ""}`;
@@ -124,7 +127,7 @@ export function goalLines(turns: Turn[], endsInFailure: boolean): Map<Turn, Cand
   const ending = (turn: Turn): string =>
     turn.ending === "done" && endsInFailure
       ? "answered, but see the failure in State"
-      : ENDINGS[turn.ending] + planStatus(turn);
+      : ENDINGS[turn.ending] + progressOf(turn);
   const isLatestAside = latest !== undefined && isAside(latest);
   const labelled: [Turn | undefined, string][] = [
     [latest, `${turns.length > 1 ? "Latest request" : "Request"} (${latest && ending(latest)})`],

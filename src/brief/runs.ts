@@ -7,7 +7,7 @@ import { type Check, checksOf, covers } from "./checks.ts";
 import { changesByShell, isLook, rewrites } from "./effects.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
 import { changesIn } from "./file-lines.ts";
-import { stashMoveOf } from "./stash.ts";
+import { isLeftForLater, stashMoveOf } from "./stash.ts";
 import { errorLineOf, passedTestsIn, type Verdict, verdictOf } from "./verdict.ts";
 
 const COMMAND_MAX_BYTES = 150;
@@ -101,7 +101,7 @@ export function runsOf(events: readonly Recorded[]): Run[] {
     let checksStashed = false;
     for (const step of isStashed || event.command.includes("git stash") ? steps : []) {
       const move = stashMoveOf(step);
-      if (move) isStashed = move === "away";
+      if (move) isStashed = move === "away" && !isLeftForLater(events, index);
       else checksStashed ||= isStashed && !isLook(step) && checksOf(step, "").length > 0;
     }
     return checksStashed ? [] : (runOf(event, steps, index) ?? []);

@@ -8,6 +8,10 @@ const THROWS_ALL_AWAY = /^git (?:reset (?:-q )?--hard(?: HEAD)?|(?:checkout|rest
 const RESTORES = /^git (?:checkout (?!-[bB] )|restore (?!--staged))/;
 const KEEPS = /^git (?:commit|stash)\b/;
 
+/** Whether a command's words name the file, or a folder above it. */
+export const isWithin = (path: string, words: string[]): boolean =>
+  words.some((word) => `${path}/`.startsWith(word.replace(/\/?$/, "/")));
+
 /** Edits that git put back, and the commands that ran on them. */
 function thrownAway(events: readonly Recorded[]): Recorded[] {
   const thrown: Recorded[] = [];
@@ -22,8 +26,7 @@ function thrownAway(events: readonly Recorded[]): Recorded[] {
       if (!RESTORES.test(text)) continue;
       // The other side of a merge replaces even what was committed.
       const lost = text.includes("--theirs") ? events.slice(0, events.indexOf(event)) : uncommitted;
-      const isNamed = (path: string): boolean => words.some((word) => `${path}/`.startsWith(word.replace(/\/?$/, "/")));
-      thrown.push(...lost.filter((each) => each.kind === "edit" && each.paths.every(isNamed)));
+      thrown.push(...lost.filter((each) => each.kind === "edit" && each.paths.every((path) => isWithin(path, words))));
     }
   }
   return thrown;
