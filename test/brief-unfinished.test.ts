@@ -216,6 +216,12 @@ describe("an earlier reply", () => {
     expect(briefOf(around(reply))).toContain("2) Rendering: Turn acceleration off");
   });
 
+  test("keeps a problem that was met on the way with its remedy", () => {
+    const met = remark("The install failed because `@types/node` is still on 16. I'll bump it to match your runtime.");
+    const turn = [user("Move to Vite."), ran("npm i vite", 1), met, ran("npm i @types/node@22", 0), agent("Moved.")];
+    expectTogether([...turn, ...unrelated(2)], "still on 16", "bump it");
+  });
+
   test("gives no diagnosis that the agent went on from without acting", () => {
     const doubts = ["The binding is live after all.", "The cache is cleared too.", "So the colours ought to change."];
     const brief = briefOf([

@@ -15,7 +15,7 @@ import {
   placeSummary,
 } from "./placement.ts";
 import { isReversed } from "./reversal.ts";
-import { introduces, sentencesOf } from "./sentences.ts";
+import { introduces, joinSentences, sentencesOf } from "./sentences.ts";
 import { type Results, type Setting, settingsIn } from "./setting.ts";
 import { isProposal, type Statement, statementsOf } from "./statements.ts";
 import { TELLING_TERMS_MIN, topicOf } from "./terms.ts";
@@ -71,6 +71,8 @@ const isFragment = ({ text, isItem }: Statement): boolean =>
 const onlyIntroduces = ({ text }: Statement): boolean =>
   introduces(text) && topicOf(text).size < 3 * TELLING_TERMS_MIN && !givesReason(text) && !says("gitClaim", text);
 
+const isRemedy = ({ text, depth }: Statement): boolean => depth > 0 && says("intent", text) && !says("looking", text);
+
 function linesOf(event: Recorded & { text: string }, place: Place, group: number, setting: Setting): Candidate[] {
   const statements = event === setting.turn.closing ? setting.turn.statements : statementsOf(event.text);
   return statements.flatMap((statement, order) => {
@@ -86,6 +88,16 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
     const opensReport = isClosing && setting.didWork && order === 0;
     if (!isLastWord && section !== "decided" && (isChatter || (!opensReport && onlyIntroduces(statement)))) return [];
     const next = statements[order + 1];
+    // Without "I'll fix that", a problem that was met on the way would read as a loose end.
+    const remedy =
+      setting.failure?.isReaction &&
+      !isClosing &&
+      section === "earlier" &&
+      next &&
+      isRemedy(next) &&
+      !place(next, order + 1, setting)
+        ? [next.text]
+        : [];
     return {
       section,
       group,
@@ -93,13 +105,13 @@ function linesOf(event: Recorded & { text: string }, place: Place, group: number
       weight,
       leans: weight !== ESSENTIAL && leans(statement, order, isClosing || isLastWord),
       isQualified: next && saysAny(["qualification", "untested"], next.text) && !isProposal(next.text),
-      text: clip(numbered(statement).replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
+      text: clip(joinSentences([numbered(statement), ...remedy]).replace(/[:：]$/, "."), STATEMENT_MAX_BYTES),
       isCaveat: says("open", statement.text) && !isProposal(statement.text),
       depth: statement.depth,
       under: statement.under.filter((lead) => !saysOnly("plainHeading", lead)),
       isItem: statement.isItem,
       listWentBefore: inSameList(statement, statements[order - 1]) || undefined,
-      goesOn: inSameList(statement, next) || Boolean(next?.depth && !isProposal(next.text)) || undefined,
+      goesOn: inSameList(statement, next) || Boolean(next?.depth && !isProposal(next.text) && !remedy[0]) || undefined,
       source: SOURCES[event.kind] ?? sourceOf(event, section, setting),
     };
   });
