@@ -1,5 +1,5 @@
 import { isWork, type Recorded } from "../events/event.ts";
-import { plural } from "../events/wording.ts";
+import { listed, plural } from "../events/wording.ts";
 import { nameOf } from "./file-lines.ts";
 import { type Candidate, ESSENTIAL, positionOf } from "./line.ts";
 import type { Run } from "./runs.ts";
@@ -22,16 +22,11 @@ export function aftermathLines(
   if (!last || last.ending === "done" || words?.group === undefined) return [];
   const later = last.events.slice(positionOf(words.group));
   const files = changedFiles(later);
-  const more = files.length > LAST_FILES_SHOWN ? ` and ${files.length - LAST_FILES_SHOWN} more` : "";
   const ran = runs.filter(({ event }) => later.includes(event));
   // A call that has not returned is logged last, whenever it began.
   const pending = ran.filter(({ event }) => event.exit === null).length;
   const did = [
-    files.length > 0 &&
-      `changed ${files
-        .slice(0, LAST_FILES_SHOWN)
-        .map((path) => nameOf(path, events))
-        .join(", ")}${more}`,
+    files.length > 0 && `changed ${listed(files, LAST_FILES_SHOWN, (path) => nameOf(path, events))}`,
     ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
     later.some(({ kind }) => kind === "plan") && "set out its plan",
     triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",

@@ -3,9 +3,10 @@ import { basename, dirname } from "node:path/posix";
 import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
 import { stepsOf } from "../events/shell.ts";
-import { plural } from "../events/wording.ts";
+import { listed, plural } from "../events/wording.ts";
 import { changesByShell } from "./effects.ts";
 import { type Candidate, ESSENTIAL } from "./line.ts";
+import { isWithin } from "./set-aside.ts";
 import { leftInStash } from "./stash.ts";
 import { changedFiles, commits } from "./turns.ts";
 
@@ -38,8 +39,7 @@ export function goneFiles(events: readonly Recorded[]): Gone {
       const target = program === "mv" ? named.pop() : undefined;
       for (const path of program === "rm" || program === "mv" ? written : []) {
         // The shell may have been in any folder above the file.
-        if (named.some((name) => `/${path}`.endsWith(`/${name}`) || path.startsWith(name.replace(/\/?$/, "/"))))
-          gone.set(path, event);
+        if (named.some((name) => `/${path}`.endsWith(`/${name}`)) || isWithin(path, named)) gone.set(path, event);
         if (`/${path}`.endsWith(`/${target}`)) gone.delete(path);
       }
     }
@@ -91,7 +91,7 @@ export function fileLines(events: readonly Recorded[], gone: Gone): Candidate[] 
       section: "state",
       order: FIRST_ORDER,
       weight: ESSENTIAL,
-      text: `Changed, latest first: ${files.slice(0, FILES_IN_FULL).join(", ")}${files.length > FILES_IN_FULL ? ` and ${files.length - FILES_IN_FULL} more` : ""}${byShell && ` (${byShell})`}`,
+      text: `Changed, latest first: ${listed(files, FILES_IN_FULL)}${byShell && ` (${byShell})`}`,
     },
     ...[...folders].map(
       ([folder, paths], at): Candidate => ({

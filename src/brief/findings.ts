@@ -6,7 +6,7 @@ import { layOut } from "./layout.ts";
 import { outlineOf } from "./outline.ts";
 import { type Run, runsOf, supersedes } from "./runs.ts";
 import { setAside } from "./set-aside.ts";
-import { statementsOf } from "./statements.ts";
+import { inFull, statementsOf } from "./statements.ts";
 import { changedFiles, turnsOf } from "./turns.ts";
 import { userLines } from "./user-lines.ts";
 import { errorLineOf } from "./verdict.ts";
@@ -34,7 +34,7 @@ export function decisionsOf(events: readonly Recorded[]): string[] {
   ]
     .filter(({ section }) => section === "decided")
     .sort((a, b) => Number(a.group) - Number(b.group))
-    .map(({ under = [], text }) => [...under, text].join(" "));
+    .map(inFull);
 }
 
 /** An error, and what made it go away. */

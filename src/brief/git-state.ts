@@ -1,7 +1,7 @@
 // What the session did in git, and how the working tree stands now.
 import { clip } from "../events/clip.ts";
 import type { Recorded } from "../events/event.ts";
-import { plural } from "../events/wording.ts";
+import { listed, plural } from "../events/wording.ts";
 import type { Commit, Lacking, WorkingTree } from "../projects/working-tree.ts";
 
 export const COMMITS_SHOWN = 3;
@@ -101,11 +101,6 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
   return record.commits.length > 0 || promptsSinceSeen <= BRANCH_KNOWN_PROMPTS
     ? record
     : { ...record, branch: undefined, leftBranch: undefined };
-}
-
-function listed<Item>(items: Item[], most: number, describe: (item: Item) => string): string {
-  const shown = items.slice(0, most).map(describe).join(", ");
-  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
 const named = ({ hash, subject }: GitRecord["commits"][number]): string =>

@@ -3,7 +3,7 @@ import { byteLength, clip, oneLine } from "../events/clip.ts";
 import { labelPicked, optionPicked, type Reference, referencesIn } from "./choices.ts";
 import { withoutEmphasis } from "./markdown.ts";
 import { endsInQuestion, isQuestion, joinSentences, sentencesOf, thoughtsOf } from "./sentences.ts";
-import type { Statement } from "./statements.ts";
+import { isProposal, type Statement } from "./statements.ts";
 import { readPrompt } from "./typed.ts";
 import { hasNoWords, says, saysOnly, without } from "./words.ts";
 
@@ -42,7 +42,7 @@ export const isAsking = ({ thoughts }: Request): boolean => thoughts.flatMap(sen
 
 /** The question or offer on which a reply ended. A bare "Shall I?" comes with the statement or question before it. */
 function proposalOf(statements: Statement[]): string | undefined {
-  const index = statements.findLastIndex(({ text }) => endsInQuestion(text) || says("offer", text));
+  const index = statements.findLastIndex(({ text }) => isProposal(text));
   const asked = statements[index];
   if (!asked || statements.slice(index + 1).filter(({ label }) => !label).length > 1) return undefined;
   const isShort = byteLength(asked.text) < 40 || says("anaphor", asked.text);

@@ -127,7 +127,7 @@ export function statementsOf(markdown: string): Statement[] {
 }
 
 /** The statement as it reads in its place. */
-export const inFull = ({ under, text }: Statement): string => [...under, text].join(" ");
+export const inFull = ({ under = [], text }: { under?: string[]; text: string }): string => [...under, text].join(" ");
 
 export const isProposal = (text: string): boolean => endsInQuestion(text) || says("offer", text);
 

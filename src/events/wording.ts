@@ -2,6 +2,12 @@
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The first few, and a count of the rest. */
+export function listed<Item>(items: Item[], most: number, describe: (item: Item) => string = String): string {
+  const shown = items.slice(0, most).map(describe).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
