@@ -1,6 +1,6 @@
 import { isWork, type Recorded } from "../events/event.ts";
 import { listed, plural } from "../events/wording.ts";
-import { nameOf } from "./file-lines.ts";
+import { namesOf } from "./file-lines.ts";
 import { type Candidate, ESSENTIAL, positionOf } from "./line.ts";
 import type { Run } from "./runs.ts";
 import { changedFiles, type Turn } from "./turns.ts";
@@ -21,12 +21,12 @@ export function aftermathLines(
   const words = said.findLast(({ section }) => section === "last");
   if (!last || last.ending === "done" || words?.group === undefined) return [];
   const later = last.events.slice(positionOf(words.group));
-  const files = changedFiles(later);
+  const files = namesOf(changedFiles(later), events);
   const ran = runs.filter(({ event }) => later.includes(event));
   // A call that has not returned is logged last, whenever it began.
   const pending = ran.filter(({ event }) => event.exit === null).length;
   const did = [
-    files.length > 0 && `changed ${listed(files, LAST_FILES_SHOWN, (path) => nameOf(path, events))}`,
+    files.length > 0 && `changed ${listed(files, LAST_FILES_SHOWN)}`,
     ran.length > pending && `ran ${plural(ran.length - pending, "command")} besides reading`,
     later.some(({ kind }) => kind === "plan") && "set out its plan",
     triesEdit(later.findLast(isWork)) && "began an edit that may not have been made",

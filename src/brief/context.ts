@@ -70,13 +70,14 @@ export function withContext(candidates: Candidate[], turns: Turn[], gone: Gone):
     const [opening] = messages.get(line.group) ?? [];
     const isHistory = line.section === "earlier";
     const before = answerOf(index - 1) ?? requestOf(index - 1);
-    if (pointsBack(line, turn) && !before && topicOf(line.text).size < 2 * TELLING_TERMS_MIN) return undefined;
+    const points = pointsBack(line, turn);
+    if (points && !before && topicOf(line.text).size < 2 * TELLING_TERMS_MIN) return undefined;
     const others = [
       isHistory && opening !== line && opening,
       isHistory && line.byUser && request && isAsking(request) && closing && !didWork && answerOf(index),
       isHistory && !line.byUser && !didWork && requestOf(index),
       isHistory && !line.byUser && sequel === "rework" && (requestOf(index + 1) ?? answerOf(index + 1)),
-      (pointsBack(line, turn) || (line.byUser && isHistory && says("objection", line.text))) && before,
+      (points || (line.byUser && isHistory && says("objection", line.text))) && before,
       line.byUser && laterValue(line),
       !line.byUser && isHistory && endsInQuestion(line.text) && requestOf(index + 1),
       line.section !== "decided" && sequel === "correction" && requestOf(index + 1),

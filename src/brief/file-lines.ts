@@ -55,14 +55,14 @@ export function removalLines(events: readonly Recorded[], gone: Gone): Candidate
   return [{ section: "state", order: FIRST_ORDER - 1, weight: 8, text }];
 }
 
-/** A file's name, or its whole path where the thread changed another of that name. */
-export function nameOf(path: string, thread: readonly Recorded[]): string {
-  const name = basename(path);
-  return changedFiles(thread).some((other) => other !== path && basename(other) === name) ? path : name;
+/** Each file's name, or its whole path where the thread changed another of that name. */
+export function namesOf(paths: string[], thread: readonly Recorded[]): string[] {
+  const alike = Map.groupBy(paths.length > 0 ? changedFiles(thread) : [], (path) => basename(path));
+  return paths.map((path) => (alike.get(basename(path))?.some((other) => other !== path) ? path : basename(path)));
 }
 
 export function stashLines(events: readonly Recorded[]): Candidate[] {
-  const names = changedFiles(leftInStash(events)).map((path) => nameOf(path, events));
+  const names = namesOf(changedFiles(leftInStash(events)), events);
   if (names.length === 0) return [];
   const text = `It ran \`git stash\`, with no pop since, on changes to ${clip(names.join(", "), FOLDER_MAX_BYTES)}`;
   return [{ section: "state", order: FIRST_ORDER + 0.5, weight: ESSENTIAL, text }];
@@ -72,7 +72,7 @@ export function stashLines(events: readonly Recorded[]): Candidate[] {
 export function changesIn(events: readonly Recorded[], thread = events): string | undefined {
   const files = changedFiles(events).reverse();
   if (files.length > FILES_NAMED) return plural(files.length, "file");
-  return files.map((path) => nameOf(path, thread)).join(" and ") || undefined;
+  return namesOf(files, thread).join(" and ") || undefined;
 }
 
 const inFolder = (folder: string, paths: string[]): string =>

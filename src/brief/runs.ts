@@ -43,9 +43,9 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
   // Both its output and its code were thrown away, so what the line shows is another step's.
   const isMuted = ({ text, operator }: Step): boolean =>
     operator === ";" && /(?<!2)> ?\/dev\/null/.test(text) && !event.command.includes("$?");
-  const checking = acting.filter(
-    (step) => checksOf(step, folder).length > 0 && !(isMuted(step) && step !== acting.at(-1)),
-  );
+  const audible = acting.filter((step) => !isMuted(step) || step === acting.at(-1));
+  const checksByStep = audible.map((step) => checksOf(step, folder));
+  const checking = audible.filter((_, at) => checksByStep[at]?.[0]);
   const found = evidenceOf(event, steps, checking.length > 0 ? checking : acting);
   const isOutputWhole = found.isOutputWhole || (checking.length === 1 && BUILD_SUCCESS.test(event.output));
   const evidence = { ...found, isOutputWhole, exit: isPasted ? null : found.exit };
@@ -67,7 +67,6 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
     oneLine(`${folder && `cd ${folder} && `}${texts.join(isChain ? " && " : "; ")}`),
     COMMAND_MAX_BYTES,
   );
-  const checks = checking.flatMap((step) => checksOf(step, folder));
   return {
     ...evidence,
     ...verdictOf(event.output, evidence),
@@ -76,7 +75,7 @@ function runOf(event: Run["event"], steps: Step[], index: number, isPasted = fal
     shown,
     opening: openingOf(shown),
     isPasted,
-    checks,
+    checks: checksByStep.flat(),
   };
 }
 
@@ -161,7 +160,7 @@ function glimpseOf(output: string, detail: string): string {
 export function describeRun({ shown, result, detail, exit, isPasted, event, checks }: Run): string {
   const command = `\`${shown}\`${isPasted ? ", run by the user," : ""}`;
   const suffix = detail && `: ${detail}`;
-  const passed = checks.length > 1 && passedTestsIn(event.output);
+  const passed = result === "failed" && checks.length > 1 && passedTestsIn(event.output);
   const also = passed ? `; it also showed "${passed}"` : "";
   if (result === "failed") return `${command} FAILED${exit ? ` (exit ${exit})` : ""}${suffix}${also}`;
   if (result === "passed") return `${command} passed${suffix}`;

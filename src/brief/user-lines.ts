@@ -134,6 +134,9 @@ function spokenLines(
     !isDocument &&
     !said.some((thought) => says("citation", thought)) &&
     ((from > 0 && age < 1) || stillBinds(said, turn, isRule));
+  const interruption = turn.ending === "interrupted" && age > 0 ? "(interrupted)" : undefined;
+  const source = isSaid ? interruption : sourceOf(turn, isDocument);
+  const outcome = outcomeOf(turn);
   const units = bytes <= WHOLE_PROMPT_MAX_BYTES && said.length > 0 ? [said] : said.map((thought) => [thought]);
   if (units.length === 0 && request.gist && from === 0) units.push([]);
   return units.flatMap((unit, at) => {
@@ -150,12 +153,8 @@ function spokenLines(
     );
     return {
       section: isSaid ? "user" : "earlier",
-      source: isSaid
-        ? turn.ending === "interrupted" && age > 0
-          ? "(interrupted)"
-          : undefined
-        : sourceOf(turn, isDocument),
-      outcome: outcomeOf(turn),
+      source,
+      outcome,
       byUser: true,
       group: groupAt(index, 0),
       order: at,

@@ -41,12 +41,14 @@ export function readOutput(item: Fields, reading: Reading): Entry[] {
   }
   const call = reading.calls.get(callId);
   if (!call) return [];
-  const output = text(call.input.printed) + result.output;
+  const printed = text(call.input.printed);
+  const output = printed + result.output;
   if (!running || !isShell(call.name))
     return finishCall(reading, callId, { ...result, output }, keyOf(reading, callId));
   call.input = { ...call.input, running, printed: output };
   // Nothing may ever ask for the rest, and what it has printed says something only of the files as they are now.
-  const soFar = output.trim() ? toolEvents(call, { output, exit: null, failed: false }) : [];
+  // Only a call's first such sighting is stored.
+  const soFar = output.trim() && !printed.trim() ? toolEvents(call, { output, exit: null, failed: false }) : [];
   return soFar.map((event) => ({ event, callId, unfinished: true }));
 }
 
