@@ -14,12 +14,13 @@ const OUTSIDE = /^(?:(?:\/private)?\/tmp\/|(?:~|\$HOME)\/\.)/;
 
 export const rewrites = ({ text }: Step): boolean => REWRITES.test(text.replace(/^xargs (?:-\S+ )*/, ""));
 
-/** A command that rewrote files, and not only ones outside the project. */
+/** A line that rewrites files, and not only ones outside the project. */
+export const rewritesProject = (command: string): boolean =>
+  MAY_REWRITE.test(command) &&
+  stepsOf(command).some((step) => rewrites(step) && !OUTSIDE.test(step.words.at(-1) ?? ""));
+
 export const changesByShell = (event: Event): boolean =>
-  event.kind === "command" &&
-  event.exit === 0 &&
-  MAY_REWRITE.test(event.command) &&
-  stepsOf(event.command).some((step) => rewrites(step) && !OUTSIDE.test(step.words.at(-1) ?? ""));
+  event.kind === "command" && event.exit === 0 && rewritesProject(event.command);
 
 export function isLook(step: Step): boolean {
   const program = programOf(step);

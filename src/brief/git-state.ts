@@ -1,6 +1,6 @@
 // What the session did in git, and how the working tree stands now.
 import { clip } from "../events/clip.ts";
-import type { Recorded } from "../events/event.ts";
+import type { EventOf, Recorded } from "../events/event.ts";
 import { listed, plural } from "../events/wording.ts";
 import type { Commit, Lacking, WorkingTree } from "../projects/working-tree.ts";
 
@@ -37,12 +37,21 @@ const SWITCHED = /^Switched to (?:a new )?branch '(.+)'/gm;
 const SHORT_STATUS = /^## (?!HEAD )(\S+?)(?:\.\.\.|$)/m;
 const COMMITTED = /^\[(\S+)(?: [^\]]{1,20})? ([0-9a-f]{7,40})\] (.*)/gm;
 const MOVES_HEAD = /\bgit (?:commit|merge|cherry-pick|revert)(?![\w-]| --(?:abort|no-commit|dry-run))/;
+const MESSAGE = /\bgit commit [^"'|&;]*m (["'])(?!\$)([^\n`]+?)(?:\1|\n)/;
 const RELEASES = /\b(?:(?:run|rake|make|just|task|cargo|npm|pnpm|yarn|lerna) |\w\/)(?:release|publish|deploy)(?![\w/])/;
 const PUSHED = /^\+? ?[0-9a-f]{7,40}\.\.\.?([0-9a-f]{7,40}) |^\* \[new tag\] +(\S+)/m;
 
 /** The commits that git said it had made. */
 export const commitsIn = (output: string): (GitRecord["commits"][number] & { branch: string })[] =>
   [...output.matchAll(COMMITTED)].map(([, branch = "", hash = "", subject = ""]) => ({ branch, hash, subject }));
+
+/** The command that may have made a commit, with its message where the line has one. */
+function moverIn({ command, exit, output }: EventOf<"command">): string | undefined {
+  if (exit !== 0 || /up.to.date|nothing to commit/i.test(output)) return undefined;
+  const mover = MOVES_HEAD.exec(command)?.[0];
+  const message = mover === "git commit" && MESSAGE.exec(command)?.[2];
+  return message ? `git commit -m "${clip(message, SUBJECT_MAX_BYTES)}"` : mover;
+}
 
 export function gitRecordOf(events: readonly Recorded[]): GitRecord {
   const record: GitRecord = { commits: [], isPushed: false };
@@ -65,12 +74,8 @@ export function gitRecordOf(events: readonly Recorded[]): GitRecord {
     const status = command.includes("git status") ? SHORT_STATUS.exec(output)?.[1] : undefined;
     see(asked ? output : (BRANCH.exec(output)?.[1] ?? status));
     const switched = [...output.matchAll(SWITCHED)].at(-1);
-    const mover =
-      exit === 0 && !/up.to.date|nothing to commit/i.test(output) ? MOVES_HEAD.exec(command)?.[0] : undefined;
-    const message =
-      mover === "git commit" ? /\bgit commit [^"'|&;]*m (["'])(?!\$)([^\n`]+?)(?:\1|\n)/.exec(command)?.[2] : undefined;
-    const movedBy = message ? `git commit -m "${clip(message, SUBJECT_MAX_BYTES)}"` : mover;
-    if (mover) Object.assign(record, { movedBy, isPushed: false });
+    const movedBy = moverIn(event);
+    if (movedBy) Object.assign(record, { movedBy, isPushed: false });
     for (const { branch, hash, subject } of commitsIn(output)) {
       if (command.includes("--amend")) record.commits.pop();
       record.commits.push({ hash, subject });

@@ -110,10 +110,11 @@ const isAside = ({ request, isAnswered, didWork }: Turn): boolean =>
 
 /** How far a turn that broke off had got. */
 function progressOf({ events, ending }: Turn): string {
+  if (ending === "done") return "";
   const lastChange = events.findLast((event) => event.kind === "edit" || commits(event));
-  if (ending !== "done" && lastChange?.kind === "command") return "; it had got as far as a commit";
+  if (lastChange?.kind === "command") return "; it had got as far as a commit";
   const planned = events.findLastIndex(({ kind }) => kind === "plan");
-  if (ending === "done" || planned <= 0) return "";
+  if (planned <= 0) return "";
   return `; the plan is made${changedFiles(events.slice(planned)).length > 0 ? ", and work on it has begun" : ""}`;
 }
 

@@ -4,7 +4,7 @@ import type { Recorded } from "../events/event.ts";
 import { excerpt } from "../events/excerpt.ts";
 import { programOf, type Step, stepsOf } from "../events/shell.ts";
 import { type Check, checksOf, covers } from "./checks.ts";
-import { changesByShell, isLook, rewrites } from "./effects.ts";
+import { isLook, rewrites, rewritesProject } from "./effects.ts";
 import { type Evidence, evidenceOf } from "./exit-code.ts";
 import { changesIn } from "./file-lines.ts";
 import { isLeftForLater, stashMoveOf } from "./stash.ts";
@@ -144,7 +144,7 @@ export function supersedes(later: Run, earlier: Run): boolean {
 export function changesAfter({ index }: Run, events: readonly Recorded[]): string | undefined {
   const later = events.slice(index + 1);
   // A command that failed may have got part of the way.
-  const rewrote = (event: Recorded): boolean => event.kind === "command" && changesByShell({ ...event, exit: 0 });
+  const rewrote = (event: Recorded): boolean => event.kind === "command" && rewritesProject(event.command);
   return changesIn(later, events) ?? (later.some(rewrote) ? "files" : undefined);
 }
 
