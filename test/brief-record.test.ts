@@ -1,12 +1,22 @@
 // The sentences that a brief writes itself claim no more than the record shows.
 import { describe, expect, test } from "bun:test";
 import { toolEvents } from "../src/agents/tools.ts";
-import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
 import type { Event } from "../src/events/event.ts";
-import { agent, briefOf, edit, ran, remark, section, unrelated, user } from "./support/events.ts";
+import {
+  agent,
+  briefOf,
+  edit,
+  FAILS,
+  gitStateOf,
+  PASSES,
+  ran,
+  remark,
+  section,
+  stateOf,
+  unrelated,
+  user,
+} from "./support/events.ts";
 
-const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
-const PASSES = "ok  \tshop/refund\t0.2s";
 const committed = (hash: string, subject: string, printed = "") =>
   ran(`git commit -am "${subject}"`, 0, `${printed}\n[main ${hash}] ${subject}`);
 
@@ -35,31 +45,33 @@ describe("what followed the last words", () => {
 });
 
 describe("git", () => {
-  const told = (...events: Event[]) =>
-    gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
   const pushed = ran("git push", 0, "To host:shop\n1111111..2222222  main -> main");
 
   test("a release script may have pushed, and a rebase that stopped has not rebased", () => {
     const commit = committed("1111111", "Add");
-    expect(told(commit, ran("bundle exec rake release", 1))).not.toContain("push");
-    expect(told(ran("npm run release", 0), commit)).toContain("did not itself push");
-    expect(told(commit, ran("git rebase main", 1, "CONFLICT (content): Merge conflict in a.ts"))).not.toContain(
+    expect(gitStateOf(commit, ran("bundle exec rake release", 1))).not.toContain("push");
+    expect(gitStateOf(ran("npm run release", 0), commit)).toContain("did not itself push");
+    expect(gitStateOf(commit, ran("git rebase main", 1, "CONFLICT (content): Merge conflict in a.ts"))).not.toContain(
       "rebased",
     );
   });
 
   test("a quiet commit is known by its message", () => {
-    expect(told(ran(`git add -A && git commit -qm "Don't retry" && git status`, 0))).toContain(`-m "Don't retry"`);
+    expect(gitStateOf(ran(`git add -A && git commit -qm "Don't retry" && git status`, 0))).toContain(
+      `-m "Don't retry"`,
+    );
   });
 
   test("a branch that was merged and deleted is not where the session ended", () => {
-    expect(told(committed("1111111", "Add"), ran("gh pr merge 9 --squash --delete-branch", 0))).not.toContain("branch");
+    expect(gitStateOf(committed("1111111", "Add"), ran("gh pr merge 9 --squash --delete-branch", 0))).not.toContain(
+      "branch",
+    );
   });
 
   test.each(["git merge origin/main", "git commit -qm more", "git cherry-pick 3333333"])(
     "the last commit that was named is not the tip after %s",
     (command) => {
-      expect(told(committed("1111111", "Add"), pushed, ran(command, 0))).toMatch(
+      expect(gitStateOf(committed("1111111", "Add"), pushed, ran(command, 0))).toMatch(
         /then ran `git [\w-]+`; did not itself push/,
       );
     },
@@ -68,11 +80,11 @@ describe("git", () => {
   test("a line that commits on one branch and ends on another has ended there", () => {
     const output = "Switched to a new branch 'wip'\n[wip 1111111] Try\nSwitched to branch 'main'";
     const moved = ran("git switch -c wip && git commit -am Try && git switch main", 0, output);
-    expect(told(edit("a"), moved)).toContain("was last on branch `main`; was on `wip` earlier");
+    expect(gitStateOf(edit("a"), moved)).toContain("was last on branch `main`; was on `wip` earlier");
   });
 
   test("a merge that did nothing changes nothing", () => {
-    expect(told(committed("2222222", "Add"), pushed, ran("git merge main", 0, "Already up to date."))).toEndWith(
+    expect(gitStateOf(committed("2222222", "Add"), pushed, ran("git merge main", 0, "Already up to date."))).toEndWith(
       '"Add"; pushed 2222222',
     );
   });
@@ -91,18 +103,16 @@ describe("git", () => {
 });
 
 describe("results", () => {
-  const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
-
   test("a failure says when other selections of the tests have passed since", () => {
     const failed = [ran("go test ./... -run 'Refund|Cart'", 1, FAILS), edit("a.go")];
-    expect(state(...failed)).not.toContain("other test runs");
-    expect(state(...failed, ran("go test ./... -run Ref", 0, PASSES))).toContain("other test runs passed");
+    expect(stateOf(...failed)).not.toContain("other test runs");
+    expect(stateOf(...failed, ran("go test ./... -run Ref", 0, PASSES))).toContain("other test runs passed");
   });
 
   test("a commit hook's checks are reported, and a commit's subject is not mistaken for them", () => {
-    expect(state(committed("1111111", "Add", "31 pass\n0 fail"))).toContain('hook printed "31 pass, 0 fail"');
-    expect(state(committed("1111111", "Add", "All pre-commit checks passed!"))).toContain("checks passed!");
-    expect(state(committed("1111111", "Log when all checks passed"))).not.toContain("hook");
+    expect(stateOf(committed("1111111", "Add", "31 pass\n0 fail"))).toContain('hook printed "31 pass, 0 fail"');
+    expect(stateOf(committed("1111111", "Add", "All pre-commit checks passed!"))).toContain("checks passed!");
+    expect(stateOf(committed("1111111", "Log when all checks passed"))).not.toContain("hook");
   });
 
   test.each([
@@ -115,7 +125,7 @@ describe("results", () => {
     ["pnpm --filter api exec vitest run room", "pnpm --filter api test", false],
     ["pnpm --filter web exec jest", "pnpm --filter api exec jest", true],
   ])("whether a failure of %s outlasts a pass of %s", (failed, passed, outlasts) => {
-    expect(state(ran(failed, 1), ran(passed, 0)).includes("FAILED")).toBe(outlasts);
+    expect(stateOf(ran(failed, 1), ran(passed, 0)).includes("FAILED")).toBe(outlasts);
   });
 
   test.each([
@@ -128,84 +138,88 @@ describe("results", () => {
     ],
     ["npx playwright test", "1 failed\n[webkit] › a.spec.ts:3:1 › deletes\n9 passed (4s)", "a.spec.ts:3:1 › deletes"],
   ])("a pipe does not hide a failure of %s", (command, output, culprit) => {
-    expect(state(ran(`${command} 2>&1 | tail`, 0, output))).toMatch(RegExp(`FAILED.*${RegExp.escape(culprit)}`));
+    expect(stateOf(ran(`${command} 2>&1 | tail`, 0, output))).toMatch(RegExp(`FAILED.*${RegExp.escape(culprit)}`));
   });
 
   test("a passing test's name is no error, and a run of no tests says so", () => {
-    expect(state(ran("bats test", 1, "ok 1 stops after a failed upload\nnot ok 2 warns"))).not.toContain("upload");
-    expect(state(ran("go test ./... -run '^$'", 0, `${PASSES} [no tests to run]`))).toContain("ran no tests");
+    expect(stateOf(ran("bats test", 1, "ok 1 stops after a failed upload\nnot ok 2 warns"))).not.toContain("upload");
+    expect(stateOf(ran("go test ./... -run '^$'", 0, `${PASSES} [no tests to run]`))).toContain("ran no tests");
   });
 
   test("a command that complained and succeeded is quoted by its complaint", () => {
-    expect(state(ran("./backup.sh", 0, "Unable to locate credentials\nbackup ok"))).toContain("Unable to locate");
+    expect(stateOf(ran("./backup.sh", 0, "Unable to locate credentials\nbackup ok"))).toContain("Unable to locate");
   });
 
   test("what another step printed is not a command's output", () => {
-    expect(state(ran("rm old.sql; ls migrations", 0, "V27.sql"))).not.toContain("V27");
+    expect(stateOf(ran("rm old.sql; ls migrations", 0, "V27.sql"))).not.toContain("V27");
   });
 
   test("reading a file is not changing it, whatever its name", () => {
-    expect(state(edit("a.go"), ran("sed -n 1,9p docs/rewrite-issues.md", 0))).not.toContain("shell command");
-    expect(state(edit("a.go"), ran("sed -E -i s/a/b/ b.go", 0))).toContain("1 shell command");
+    expect(stateOf(edit("a.go"), ran("sed -n 1,9p docs/rewrite-issues.md", 0))).not.toContain("shell command");
+    expect(stateOf(edit("a.go"), ran("sed -E -i s/a/b/ b.go", 0))).toContain("1 shell command");
   });
 
   test("a file is gone when a commit deletes it, and put back when it is checked out", () => {
     const deleted = ran("git commit -am Tidy", 0, "[main 1111111] Tidy\ndelete mode 100644 docs/plan.md");
-    expect(state(edit("a.go", "docs/plan.md"), deleted)).not.toContain("plan.md");
-    expect(state(edit("a.go"), edit("b.go"), ran("git checkout b.go", 0))).not.toMatch(/Changed.*b\.go/);
+    expect(stateOf(edit("a.go", "docs/plan.md"), deleted)).not.toContain("plan.md");
+    expect(stateOf(edit("a.go"), edit("b.go"), ran("git checkout b.go", 0))).not.toMatch(/Changed.*b\.go/);
   });
 
   test("a failed format check says when the formatter has run since", () => {
     const failed = ran("./gradlew spotlessCheck", 1, "FAILURE: Build failed with an exception.");
-    expect(state(failed, ran("./gradlew spotlessApply -q", 0))).toContain("a formatter or fixer ran");
-    expect(state(failed, ran("./gradlew test", 0))).not.toContain("formatter");
+    expect(stateOf(failed, ran("./gradlew spotlessApply -q", 0))).toContain("a formatter or fixer ran");
+    expect(stateOf(failed, ran("./gradlew test", 0))).not.toContain("formatter");
   });
 
   test("an error is quoted with its message", () => {
-    expect(state(ran("cross test", 1, "Error:\nno container engine found"))).toContain("no container engine");
+    expect(stateOf(ran("cross test", 1, "Error:\nno container engine found"))).toContain("no container engine");
   });
 
   test.each(["git checkout --theirs a.go", "git checkout docs"])("%s switches no branch", (command) => {
     const checkout = ran(command, 0, command.endsWith("docs") ? "Updated 2 paths from the index" : "");
-    expect(state(edit("b.go"), checkout, ran("go test ./...", 0, PASSES))).toContain("passed");
+    expect(stateOf(edit("b.go"), checkout, ran("go test ./...", 0, PASSES))).toContain("passed");
   });
 
   test("checks that ran one after the other are not shown as a chain", () => {
-    expect(state(ran("npx vitest run; npm run lint", 1))).toContain("`npx vitest run; npm run lint`");
+    expect(stateOf(ran("npx vitest run; npm run lint", 1))).toContain("`npx vitest run; npm run lint`");
   });
 
   test("Node's own runner is a test run", () => {
-    expect(state(ran("node --test", 0, "ℹ pass 3\nℹ fail 0"))).toContain("`node --test` passed: ℹ pass 3");
+    expect(stateOf(ran("node --test", 0, "ℹ pass 3\nℹ fail 0"))).toContain("`node --test` passed: ℹ pass 3");
   });
 
   test("a failure goes when its fix leaves little doubt", () => {
     const selected = [ran("go test ./... -run 'Refund|Cart'", 1, FAILS), edit("a.go")];
-    expect(state(...selected, ran("go test ./... -run Ref", 0, PASSES), agent("Fixed."))).not.toContain("FAILED");
-    expect(state(ran("cargo check", 101), edit("a.rs"), ran("cargo test", 0))).not.toContain("FAILED");
-    expect(state(ran("cargo check", 101), ran("cargo test", 0))).toContain("FAILED");
-    expect(state(ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./a", 0), agent("Ok."))).toContain(
+    expect(stateOf(...selected, ran("go test ./... -run Ref", 0, PASSES), agent("Fixed."))).not.toContain("FAILED");
+    expect(stateOf(ran("cargo check", 101), edit("a.rs"), ran("cargo test", 0))).not.toContain("FAILED");
+    expect(stateOf(ran("cargo check", 101), ran("cargo test", 0))).toContain("FAILED");
+    expect(stateOf(ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./a", 0), agent("Ok."))).toContain(
       "FAILED",
     );
   });
 
   test("the first few failing tests are not passed off as all of them", () => {
     const names = ["A", "B", "C", "D"].map((name) => `--- FAIL: Test${name} (0.1s)`).join("\n");
-    expect(state(ran("go test ./...", 1, `${names}\nd_test.go:9: got 3`))).toContain("TestC and perhaps more");
+    expect(stateOf(ran("go test ./...", 1, `${names}\nd_test.go:9: got 3`))).toContain("TestC and perhaps more");
   });
 
   test("errors that were all fixed are no failure", () => {
-    expect(state(ran("ruff check --fix . | tail -1", 0, "Found 6 errors (6 fixed, 0 remaining)."))).toContain("passed");
-    expect(state(ran("ruff check --fix . | tail -1", 0, "Found 16 errors (6 fixed, 10 remaining)."))).toContain(
+    expect(stateOf(ran("ruff check --fix . | tail -1", 0, "Found 6 errors (6 fixed, 0 remaining)."))).toContain(
+      "passed",
+    );
+    expect(stateOf(ran("ruff check --fix . | tail -1", 0, "Found 16 errors (6 fixed, 10 remaining)."))).toContain(
       "FAILED",
     );
   });
 
   test("a linter's complaint does not undo a pass of the tests", () => {
-    expect(state(ran("go test ./...", 0, PASSES), ran("golangci-lint run", 1, "a.go:3:1: unused"))).toContain("passed");
+    expect(stateOf(ran("go test ./...", 0, PASSES), ran("golangci-lint run", 1, "a.go:3:1: unused"))).toContain(
+      "passed",
+    );
   });
 
   test("a folder that was put back takes its files with it", () => {
-    expect(state(edit("a.py"), edit(".github/ci.yml"), ran("git restore .github", 0))).not.toContain("ci.yml");
+    expect(stateOf(edit("a.py"), edit(".github/ci.yml"), ran("git restore .github", 0))).not.toContain("ci.yml");
   });
 
   test.each(["pnpm vue-tsc --noEmit", "./scripts/generate.sh"])(
@@ -219,20 +233,20 @@ describe("results", () => {
   );
 
   test("a folder that was removed takes its files with it", () => {
-    expect(state(edit("a.ts", "app/cron/route.ts"), ran("rm -r app/cron", 0))).not.toContain("route.ts");
+    expect(stateOf(edit("a.ts", "app/cron/route.ts"), ran("rm -r app/cron", 0))).not.toContain("route.ts");
   });
 
   test("a scratch program is no test suite", () => {
-    expect(state(ran("/tmp/refund_test", 0))).not.toContain("passed");
+    expect(stateOf(ran("/tmp/refund_test", 0))).not.toContain("passed");
   });
 
   test("a named suite's pass stands while only other tests run", () => {
     const passed = [ran("mise run test:e2e", 0, PASSES), agent("Passes."), ...unrelated(3)];
-    expect(state(...passed, ran("go test ./...", 0, PASSES))).toContain("test:e2e` passed");
+    expect(stateOf(...passed, ran("go test ./...", 0, PASSES))).toContain("test:e2e` passed");
   });
 
   test("an unknown result quotes only what bears on it", () => {
-    expect(state(ran("npm run check | tail", 0, "Debugger attached."))).not.toContain("Debugger");
-    expect(state(ran("npm run check | tail", 0, "> tsc --noEmit"))).toContain('nothing followed "> tsc --noEmit"');
+    expect(stateOf(ran("npm run check | tail", 0, "Debugger attached."))).not.toContain("Debugger");
+    expect(stateOf(ran("npm run check | tail", 0, "> tsc --noEmit"))).toContain('nothing followed "> tsc --noEmit"');
   });
 });

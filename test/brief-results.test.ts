@@ -1,8 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { agent, briefOf, edit, ran, remark, section, user } from "./support/events.ts";
+import { agent, briefOf, edit, ran, remark, stateOf, user } from "./support/events.ts";
 
-const stateOf = (...events: Parameters<typeof briefOf>[0]) =>
-  section(briefOf([user("Fix the cart."), ...events]), "State");
 const NOISE = "compiling module\n".repeat(200);
 
 const RUNNERS = [

@@ -1,12 +1,22 @@
 // A brief may leave things out. What it keeps must not lead its reader to believe something false.
 import { describe, expect, test } from "bun:test";
 import { toolEvents } from "../src/agents/tools.ts";
-import { gitLines, gitRecordOf } from "../src/brief/git-state.ts";
 import type { Event } from "../src/events/event.ts";
-import { agent, briefOf, edit, expectTogether, ran, remark, section, unrelated, user } from "./support/events.ts";
-
-const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
-const PASSES = "ok  \tshop/refund\t0.2s";
+import {
+  agent,
+  briefOf,
+  edit,
+  expectTogether,
+  FAILS,
+  gitStateOf,
+  PASSES,
+  ran,
+  remark,
+  section,
+  stateOf,
+  unrelated,
+  user,
+} from "./support/events.ts";
 
 describe("a statement comes with", () => {
   test("the number of its request, under any heading", () => {
@@ -257,15 +267,13 @@ test("a correction that was carried out is history, and a prohibition is not", (
 });
 
 test("a branch that was seen long ago is not reported, and one that was left is", () => {
-  const told = (events: Event[]) =>
-    gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
   const seen = [ran("git status", 0, "On branch main"), edit("a.go")];
-  expect(told(seen)).toContain("saw branch `main`");
-  expect(told([...seen, ...unrelated(6)])).toBe("");
-  expect(told([...seen, ran("git switch docs", 0, "Switched to branch 'docs'")])).toMatch(
+  expect(gitStateOf(...seen)).toContain("saw branch `main`");
+  expect(gitStateOf(...seen, ...unrelated(6))).toBe("");
+  expect(gitStateOf(...seen, ran("git switch docs", 0, "Switched to branch 'docs'"))).toMatch(
     /`docs`; was on `main` earlier/,
   );
-  expect(told([ran("gh pr view 7", 0, "## Summary")])).toBe("");
+  expect(gitStateOf(ran("gh pr view 7", 0, "## Summary"))).toBe("");
 });
 
 test("a slash command on which the session broke off is the latest request", () => {
@@ -333,28 +341,27 @@ test("work that was scrapped leaves no decision, file or result", () => {
 });
 
 describe("results", () => {
-  const state = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
   const BROKEN = "src/a.ts(5,1): error TS1005: ';' expected.";
 
   test("a type check's pass ends when any later run fails to compile", () => {
-    expect(state(ran("pnpm run check-types", 0), ran("pnpm run compile", 2, BROKEN))).not.toContain("passed");
+    expect(stateOf(ran("pnpm run check-types", 0), ran("pnpm run compile", 2, BROKEN))).not.toContain("passed");
   });
 
   test("a compiler's error ends when the changed code is built again", () => {
-    expect(state(ran("npx tsc -p x.json", 2, BROKEN), edit("src/a.ts"), ran("npm run build", 0))).not.toContain(
+    expect(stateOf(ran("npx tsc -p x.json", 2, BROKEN), edit("src/a.ts"), ran("npm run build", 0))).not.toContain(
       "TS1005",
     );
-    expect(state(ran("npx tsc -p x.json", 2, BROKEN), edit("src/a.ts"), ran("npm run lint", 0))).toContain("TS1005");
+    expect(stateOf(ran("npx tsc -p x.json", 2, BROKEN), edit("src/a.ts"), ran("npm run lint", 0))).toContain("TS1005");
   });
 
   test("a suite that failed stays until it has run again", () => {
     const failed = [ran("mise run test:e2e", 1, FAILS), agent("One fails."), ...unrelated(3)];
-    expect(state(...failed, ran("mise run test", 0, PASSES))).toContain("test:e2e` FAILED");
+    expect(stateOf(...failed, ran("mise run test", 0, PASSES))).toContain("test:e2e` FAILED");
   });
 
   test("a run that names a failed test may have skipped it", () => {
     const runs = [ran("go test ./...", 1, FAILS), edit("a.go"), ran("go test ./refund -run TestRefund", 0, PASSES)];
-    expect(state(...runs)).toMatch(/FAILED.*other test runs passed, which may or may not cover it/);
+    expect(stateOf(...runs)).toMatch(/FAILED.*other test runs passed, which may or may not cover it/);
   });
 
   test.each([
@@ -363,39 +370,39 @@ describe("results", () => {
     "make: *** [test] Error 1",
     "npm error Lifecycle script `test` failed",
   ])("packages that passed do not outweigh a closing %s", (closing) => {
-    expect(state(ran("make test 2>&1 | tail -3", 0, `${PASSES}\nok  \tshop/cart\t0.1s\n${closing}`))).toContain(
+    expect(stateOf(ran("make test 2>&1 | tail -3", 0, `${PASSES}\nok  \tshop/cart\t0.1s\n${closing}`))).toContain(
       "FAILED",
     );
   });
 
   test("one compiler error does not pass for all of them", () => {
-    expect(state(ran("tsc", 2, BROKEN))).not.toContain("more errors");
-    expect(state(ran("tsc", 2, `${BROKEN}\n${BROKEN.replace("a.ts", "b.ts")}`))).toContain("(and more errors)");
+    expect(stateOf(ran("tsc", 2, BROKEN))).not.toContain("more errors");
+    expect(stateOf(ran("tsc", 2, `${BROKEN}\n${BROKEN.replace("a.ts", "b.ts")}`))).toContain("(and more errors)");
   });
 
   test("a verbose go test's progress is not its error", () => {
     const output = "a_test.go:9: phase one\na_test.go:12: test completed successfully\n--- FAIL: TestA (0.1s)";
-    expect(state(ran("go test -v ./...", 1, output))).not.toContain("successfully");
+    expect(stateOf(ran("go test -v ./...", 1, output))).not.toContain("successfully");
   });
 
   test("tests that failed to compile have still not run when the code compiles", () => {
-    expect(state(ran("pnpm test", 2, BROKEN), edit("src/a.ts"), ran("pnpm check-types", 0))).toMatch(
+    expect(stateOf(ran("pnpm test", 2, BROKEN), edit("src/a.ts"), ran("pnpm check-types", 0))).toMatch(
       /pnpm test` FAILED.*the code compiled/,
     );
   });
 
   test("a run that never returned does not cloud the pass that took its place", () => {
-    expect(state(ran("go test ./...", 0, PASSES), ran("go test ./...", null, "=== RUN"), agent("Done."))).toBe(
+    expect(stateOf(ran("go test ./...", 0, PASSES), ran("go test ./...", null, "=== RUN"), agent("Done."))).toBe(
       "## State\n- `go test ./...` passed: ok shop/refund 0.2s\n",
     );
   });
 
   test("a program that merely ran has not passed", () => {
-    expect(state(ran("go run ./cmd/meow build x.nyan", 0, "Build complete"))).not.toContain("passed");
+    expect(stateOf(ran("go run ./cmd/meow build x.nyan", 0, "Build complete"))).not.toContain("passed");
   });
 
   test("one error is not pinned on the last of several tests", () => {
-    expect(state(ran("go test ./...", 1, `${FAILS}\n--- FAIL: TestCart (0.1s)`))).toContain(
+    expect(stateOf(ran("go test ./...", 1, `${FAILS}\n--- FAIL: TestCart (0.1s)`))).toContain(
       "TestCart; one of the errors: refund_test",
     );
   });
@@ -409,16 +416,16 @@ describe("results", () => {
     const git = (commands: string[]) => commands.map((command) => ran(command, 0));
     const failed = [...git(before), edit("a.go"), ran("go test ./...", 1, FAILS)];
     const elsewhere = [...git(away), ...(back.length > 0 ? [edit("b.go")] : []), ran("go test ./...", 0, PASSES)];
-    expect(state(...failed, ...elsewhere, ...git(back))).toMatch(/^(?!.*passed).*FAILED/s);
+    expect(stateOf(...failed, ...elsewhere, ...git(back))).toMatch(/^(?!.*passed).*FAILED/s);
   });
 
   test("a new branch takes the work and its results with it", () => {
     const failed = [edit("a.go"), ran("go test ./...", 1, FAILS), ran("git checkout -b fix", 0), edit("a.go")];
-    expect(state(...failed, ran("go test ./...", 0, PASSES))).toMatch(/^(?!.*FAILED).*passed/s);
+    expect(stateOf(...failed, ran("go test ./...", 0, PASSES))).toMatch(/^(?!.*FAILED).*passed/s);
   });
 
   test("a count from the end of the output is a lower bound", () => {
-    expect(state(ran("go test ./... | tail -2", 0, `${PASSES}\nok  \tshop/cart\t0.1s`))).toContain("2+ packages ok");
+    expect(stateOf(ran("go test ./... | tail -2", 0, `${PASSES}\nok  \tshop/cart\t0.1s`))).toContain("2+ packages ok");
   });
 
   test("another check between two failures was no attempt at a cure", () => {

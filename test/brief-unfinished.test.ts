@@ -1,10 +1,19 @@
 // Work that is not where a reader would take it to be: still running, stashed, or never checked.
 import { describe, expect, test } from "bun:test";
 import { format } from "../src/agents/codex/transcript.ts";
-import { agent, briefOf, edit, expectTogether, ran, remark, section, unrelated, user } from "./support/events.ts";
-
-const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
-const state = (...events) => section(briefOf([user("Go."), ...events]), "State");
+import {
+  agent,
+  briefOf,
+  edit,
+  expectTogether,
+  FAILS,
+  ran,
+  remark,
+  section,
+  stateOf,
+  unrelated,
+  user,
+} from "./support/events.ts";
 
 describe("a command that is still running", () => {
   const running = (printed: string) => {
@@ -18,15 +27,15 @@ describe("a command that is still running", () => {
 
   test("is on record where it printed, so that a later run outranks it", () => {
     const fixed = [edit("cart_test.go"), ran("go test ./...", 0, "ok  \tshop/cart\t0.2s")];
-    expect(state(...running("cart_test.go:17:6: undefined: errors"), ...fixed)).not.toContain("FAILED");
+    expect(stateOf(...running("cart_test.go:17:6: undefined: errors"), ...fixed)).not.toContain("FAILED");
   });
 
   test("has failed once it has printed a failure", () => {
-    expect(state(...running("cart_test.go:17:6: undefined: errors"))).toContain("FAILED: cart_test.go:17:6");
+    expect(stateOf(...running("cart_test.go:17:6: undefined: errors"))).toContain("FAILED: cart_test.go:17:6");
   });
 
   test("has not passed, whatever it has printed", () => {
-    expect(state(...running("ok  \tshop/cart\t0.2s"))).toContain("result unknown");
+    expect(stateOf(...running("ok  \tshop/cart\t0.2s"))).toContain("result unknown");
   });
 
   test("is not said to have followed the agent's last words", () => {
@@ -45,20 +54,20 @@ describe("a stash", () => {
   const work = [edit("done.go"), ran("git commit -am x", 0), edit("refund.go"), ran("go test ./...", 1, FAILS)];
 
   test("that is left behind takes the edits and their results with it", () => {
-    const told = state(...work, ran('git stash push -m "for later"', 0));
+    const told = stateOf(...work, ran('git stash push -m "for later"', 0));
     expect(told).toContain("with no pop since, on changes to refund.go\n");
     expect(told).toContain("the work that it ran on was stashed");
   });
 
   test("of chosen files takes only those", () => {
-    const told = state(edit("cart.go"), edit("out/mail.go"), ran('git stash push -m "mail wip" out', 0));
+    const told = stateOf(edit("cart.go"), edit("out/mail.go"), ran('git stash push -m "mail wip" out', 0));
     expect(told).toContain("on changes to mail.go\n");
   });
 
   test("that outlasts its turn leaves a tree whose checks count", () => {
     const checked = [...work, ran("git stash", 0), ran("go test ./...", 0, "ok  \tshop\t0.2s")];
-    expect(state(...checked, agent("That is put aside."))).toContain("` passed");
-    expect(state(...checked)).not.toContain("` passed");
+    expect(stateOf(...checked, agent("That is put aside."))).toContain("` passed");
+    expect(stateOf(...checked)).not.toContain("` passed");
   });
 
   test.each([
@@ -68,7 +77,7 @@ describe("a stash", () => {
     [[ran("git stash list", 0)]],
     [[ran("git stash", 1)]],
   ])("that holds none of the work is not spoken of: %#", (commands) => {
-    expect(state(...work, ...commands)).not.toMatch(/no pop|was stashed/);
+    expect(stateOf(...work, ...commands)).not.toMatch(/no pop|was stashed/);
   });
 });
 
@@ -76,16 +85,16 @@ describe("a filtered command", () => {
   const MODULES = [22, 57].map((count) => `[INFO] Tests run: ${count}, Failures: 0, Errors: 0, Skipped: 0`).join("\n");
 
   test("has passed when the build tool says so of the whole build", () => {
-    expect(state(ran("mvn verify | grep -E 'Tests|BUILD'", 0, `${MODULES}\n[INFO] BUILD SUCCESS`))).toContain(
+    expect(stateOf(ran("mvn verify | grep -E 'Tests|BUILD'", 0, `${MODULES}\n[INFO] BUILD SUCCESS`))).toContain(
       "`mvn verify` passed: 79+ tests run",
     );
-    expect(state(ran("mvn verify | grep Tests", 0, MODULES))).toContain("result unknown");
-    expect(state(ran("mvn verify | grep BUILD; npm test | head", 0, "[INFO] BUILD SUCCESS"))).toContain("unknown");
+    expect(stateOf(ran("mvn verify | grep Tests", 0, MODULES))).toContain("result unknown");
+    expect(stateOf(ran("mvn verify | grep BUILD; npm test | head", 0, "[INFO] BUILD SUCCESS"))).toContain("unknown");
   });
 
   test("is not credited with what a later step made of its output", () => {
-    expect(state(ran("./report --dry-run | sort | uniq -d | wc -l", 0, "37"))).not.toContain("37");
-    expect(state(ran("./report --dry-run | tail -1", 0, "37 rows"))).toContain("37 rows");
+    expect(stateOf(ran("./report --dry-run | sort | uniq -d | wc -l", 0, "37"))).not.toContain("37");
+    expect(stateOf(ran("./report --dry-run | tail -1", 0, "37 rows"))).toContain("37 rows");
   });
 
   test("that only looks is no failure when its code is passed on", () => {
@@ -96,8 +105,8 @@ describe("a filtered command", () => {
 
 describe("a line of several steps", () => {
   test("has passed a check that it went on from", () => {
-    expect(state(ran("npx tsc --noEmit && git push | tail -3", 0))).toContain("`npx tsc --noEmit` passed");
-    expect(state(ran("pytest -q | tail -1 && ./load | grep rows", 0, "40 passed in 2.41s"))).toContain("` passed");
+    expect(stateOf(ran("npx tsc --noEmit && git push | tail -3", 0))).toContain("`npx tsc --noEmit` passed");
+    expect(stateOf(ran("pytest -q | tail -1 && ./load | grep rows", 0, "40 passed in 2.41s"))).toContain("` passed");
   });
 
   test.each([
@@ -106,39 +115,39 @@ describe("a line of several steps", () => {
     "npx tsc && git push | tail; ls",
     "npx tsc && git push | tail || true",
   ])("has not when its code may be another's: %s", (command) => {
-    expect(state(ran(command, 0))).not.toContain("passed");
+    expect(stateOf(ran(command, 0))).not.toContain("passed");
   });
 
   test("that failed says which of its checks has passed since", () => {
     const failed = ran("npm test && npm run lint", 1, "✖ 1 problem (1 error, 0 warnings)");
-    expect(state(failed, edit("a.ts"), ran("npm run lint", 0))).toContain("a.ts changed; `npm run lint` passed.");
+    expect(stateOf(failed, edit("a.ts"), ran("npm run lint", 0))).toContain("a.ts changed; `npm run lint` passed.");
   });
 
   test("does not give a muted check the result of the next step", () => {
-    const told = state(ran("rubocop -A a.rb > /dev/null; bundle exec rake | tail -1", 0, "22 examples, 0 failures"));
+    const told = stateOf(ran("rubocop -A a.rb > /dev/null; bundle exec rake | tail -1", 0, "22 examples, 0 failures"));
     expect(told).toContain("`bundle exec rake` passed: 22 examples");
   });
 
   test("that failed after its tests gives their count", () => {
     const lint = "a.py:3:1: F401 unused import\nFound 1 error.";
-    expect(state(ran("pytest -q; ruff check", 1, `163 passed in 2.1s\n${lint}`))).toContain('showed "163 passed');
-    expect(state(ran("pytest -q; ruff check", 1, `1 failed, 162 passed in 2.1s\n${lint}`))).not.toContain("showed");
+    expect(stateOf(ran("pytest -q; ruff check", 1, `163 passed in 2.1s\n${lint}`))).toContain('showed "163 passed');
+    expect(stateOf(ran("pytest -q; ruff check", 1, `1 failed, 162 passed in 2.1s\n${lint}`))).not.toContain("showed");
   });
 
   test("counts a package once, however often it ran", () => {
     const output = ["cmd", "cmd", "store"].map((name) => `ok  \tshop/${name}\t0.2s`).join("\n");
-    expect(state(ran("go test ./cmd -update && go test ./...", 0, output))).toContain("2 packages ok");
+    expect(stateOf(ran("go test ./cmd -update && go test ./...", 0, output))).toContain("2 packages ok");
   });
 
   test("ends a failure to start the tests, but not a failure of one that it left out", () => {
     const passed = ran("go mod tidy && go test ./cart -run Close", 0, "ok  \tshop/cart\t0.2s");
-    expect(state(ran("go test ./cart", 1, "go: updates to go.mod needed"), passed)).not.toContain("FAILED");
-    expect(state(ran("go test ./cart", 1, FAILS), passed)).toContain("FAILED");
+    expect(stateOf(ran("go test ./cart", 1, "go: updates to go.mod needed"), passed)).not.toContain("FAILED");
+    expect(stateOf(ran("go test ./cart", 1, FAILS), passed)).toContain("FAILED");
   });
 
   test("that did not compile is over once the tests have run", () => {
     const failed = ran("go build ./... && go vet ./...", 1, "vet: a_test.go:44:17: cannot use store");
-    expect(state(failed, edit("a_test.go"), ran("go test ./...", 0, "ok  \tshop\t0.2s"))).not.toContain("FAILED");
+    expect(stateOf(failed, edit("a_test.go"), ran("go test ./...", 0, "ok  \tshop\t0.2s"))).not.toContain("FAILED");
   });
 });
 
@@ -146,11 +155,11 @@ test("dotnet's counts and errors are read", () => {
   const count = (verdict: string, failed: number) =>
     `${verdict}!  - Failed:     ${failed}, Passed:    38, Skipped:     0, Total:    ${38 + failed}, Duration: 3 s`;
   const tested = (output: string) => ran("dotnet test | tail -9", 0, output);
-  expect(state(tested(`${count("Passed", 0)}\n${count("Passed", 0)}`))).toContain("passed: 76+ tests run");
-  expect(state(tested(`Failed Shop.CartTests.Totals [12 ms]\n${count("Failed", 1)}`))).toContain(
+  expect(stateOf(tested(`${count("Passed", 0)}\n${count("Passed", 0)}`))).toContain("passed: 76+ tests run");
+  expect(stateOf(tested(`Failed Shop.CartTests.Totals [12 ms]\n${count("Failed", 1)}`))).toContain(
     "FAILED: Shop.CartTests.Totals",
   );
-  expect(state(tested("Cart.cs(29,32): error CS7036: No argument"))).toContain("FAILED: Cart.cs(29,32)");
+  expect(stateOf(tested("Cart.cs(29,32): error CS7036: No argument"))).toContain("FAILED: Cart.cs(29,32)");
 });
 
 test("a request that was called off is history, and neither a goal nor a rule", () => {
@@ -174,7 +183,7 @@ test("a turn that broke off after its commit says so", () => {
 });
 
 test("a file that shares its name with another is given by its path", () => {
-  expect(state(edit("lib/api.ts"), ran("npm test", 0), edit("cart/api.ts"))).toContain("run, cart/api.ts changed");
+  expect(stateOf(edit("lib/api.ts"), ran("npm test", 0), edit("cart/api.ts"))).toContain("run, cart/api.ts changed");
 });
 
 test("word that a job is still running is kept beside a failure", () => {
@@ -185,7 +194,7 @@ test("word that a job is still running is kept beside a failure", () => {
 });
 
 test("a revert that the agent made before a run casts no doubt on the run", () => {
-  expect(state(edit("a.rs"), ran("cargo test", 0), agent("I reverted to `map_or`."))).not.toContain("revert");
+  expect(stateOf(edit("a.rs"), ran("cargo test", 0), agent("I reverted to `map_or`."))).not.toContain("revert");
 });
 
 describe("an earlier reply", () => {

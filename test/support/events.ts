@@ -1,5 +1,6 @@
 // Sessions written as events, for tests of the brief that need no process.
 import { expect } from "bun:test";
+import { gitLines, gitRecordOf } from "../../src/brief/git-state.ts";
 import { outlineOf } from "../../src/brief/outline.ts";
 import { render } from "../../src/brief/render.ts";
 import type { Event } from "../../src/events/event.ts";
@@ -15,6 +16,9 @@ export const ran = (command: string, exit: number | null, output = ""): Event =>
   exit,
   output,
 });
+
+export const FAILS = "--- FAIL: TestRefund (0.01s)\nrefund_test.go:12: got 3, want 4";
+export const PASSES = "ok  \tshop/refund\t0.2s";
 
 /** Finished requests that have nothing to do with the others. */
 export const unrelated = (count: number): Event[] =>
@@ -39,3 +43,9 @@ export function expectTogether(events: Event[], shown: string, context: string) 
 /** The text under one heading of a brief. */
 export const section = (brief: string, heading: string) =>
   brief.split(/^(?=## |<!--)/m).find((part) => part.startsWith(`## ${heading}`)) ?? "";
+
+export const stateOf = (...events: Event[]) => section(briefOf([user("Go."), ...events]), "State");
+
+/** What a brief says that the session did in git. */
+export const gitStateOf = (...events: Event[]) =>
+  gitLines(gitRecordOf(events.map((event, at) => ({ ...event, id: "", at }))), undefined, 0).join();
